@@ -1,0 +1,1 @@
+"""All that knows Octave: its source text, its process and what comes back from it."""
