@@ -1,0 +1,1 @@
+"""All that reads or runs a user's Python."""

@@ -1,0 +1,149 @@
+"""Write the calls that might suit a port, as the Python expressions that `--as` takes."""
+
+import inspect
+import itertools
+import keyword
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pyport.ports.names import axis_named, bare, same_argument
+from pyport.runs import Reference, Value
+
+MAX_FORMS = 27
+
+
+class Argument(NamedTuple):
+    """An Octave argument, as all the cases together show it."""
+
+    name: str  # Octave's, made legal in Python
+    kind: str  # "text", "count", "scalar", "vector" or "matrix"
+    logical: bool
+    shapes: tuple[tuple[int, ...], ...]
+
+
+class Binding(NamedTuple):
+    """What each of the port's parameters gets: an Octave argument, or an expression."""
+
+    slots: list[tuple[str, Argument | str]]  # ("name=" or "", what)
+    left_out: list[str]  # Octave arguments that the port does not take
+    by_name: bool
+
+
+class Unbound(Exception):
+    """The port needs a parameter that Octave has nothing for."""
+
+
+def arguments_of(reference: Reference) -> list[Argument]:
+    count = max(len(run.case.arguments) for run in reference.runs)
+    arguments = []
+    for k in range(count):
+        values = [run.case.arguments[k] for run in reference.runs if k < len(run.case.arguments)]
+        name = reference.parameters[k] if k < len(reference.parameters) else "varargin"
+        name = f"arg{k + 1}" if name in ("~", "varargin") else name
+        name += "_" * (keyword.iskeyword(name) or name in ("np", "pd"))
+        logical = any(value.dtype == bool for value in values)
+        arguments.append(Argument(name, _kind(values), logical, tuple(v.shape for v in values)))
+    return arguments
+
+
+def _kind(values: list[Value]) -> str:
+    if any(value.dtype.kind == "U" for value in values):
+        return "text"
+    if all(value.size == 1 for value in values):
+        numbers = [value.item() for value in values]
+        whole = all(isinstance(n, int) or isinstance(n, float) and n.is_integer() for n in numbers)
+        return "count" if whole and max(map(abs, numbers)) < 2**53 else "scalar"
+    return "vector" if all(v.ndim == 2 and min(v.shape) <= 1 for v in values) else "matrix"
+
+
+def bindings(function: Callable[..., Any], arguments: list[Argument]) -> Iterator[Binding]:
+    """By name, then by position. After that, other orders, if the sizes tell the rest apart."""
+    try:
+        parameters = list(inspect.signature(function).parameters.values())
+    except (TypeError, ValueError):
+        parameters = [inspect.Parameter("args", inspect.Parameter.VAR_POSITIONAL)]
+    named = [p for p in parameters if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
+    given: dict[str, Argument | str] = {}
+    free = list(arguments)
+    for same in (str.__eq__, lambda a, b: bare(a) == bare(b), same_argument):
+        for parameter, argument in itertools.product(named, arguments):
+            if (
+                parameter.name not in given
+                and argument in free
+                and same(parameter.name, argument.name)
+            ):
+                given[parameter.name] = argument
+                free.remove(argument)
+    table = next((a for a in arguments if a.kind == "matrix"), None)
+    table = table or next((a for a in arguments if a.kind == "vector"), None)
+    required = [p.name for p in named if p.name not in given and p.default is p.empty]
+    for name in [name for name in required if axis_named(name) is not None]:
+        if table and len(required) > len(free):  # an extra `m` or `n`
+            required.remove(name)
+            given[name] = f"{table.name}.shape[{axis_named(name)}]"
+    if len(required) > len(free):
+        raise Unbound(required[-1])
+    optional = [p.name for p in named if p.name not in given and p.name not in required]
+    places = sorted((required + optional)[: len(free)], key=[p.name for p in named].index)
+    takes_more = any(p.kind is p.VAR_POSITIONAL for p in parameters)
+    distinct = len({a.shapes for a in free}) == len(free) <= 3 and len(places) == len(free)
+    for order in itertools.permutations(free) if distinct else [tuple(free)]:
+        filled, rest = given | dict(zip(places, order, strict=False)), order[len(places) :]
+        slots, gap = [], False
+        for parameter in named:
+            gap |= parameter.name not in filled or parameter.kind is parameter.KEYWORD_ONLY
+            if parameter.name in filled:
+                slots.append((f"{parameter.name}=" * gap, filled[parameter.name]))
+        slots += [("", argument) for argument in rest if takes_more]
+        yield Binding(slots, [a.name for a in rest if not takes_more], by_name=not places)
+
+
+def forms(arguments: list[Argument], *, pandas: bool) -> Iterator[dict[str, str]]:
+    """The ways in which people pass vectors, commonest first: a template for each argument."""
+    vectors = [a.name for a in arguments if a.kind == "vector"]
+    tables = [a.name for a in arguments if a.kind == "matrix"]
+    flat, column, row = "{}.ravel()", "{}", "{}.T"
+
+    def mixes(*templates: str) -> list[dict[str, str]]:
+        uniform = [(template,) * len(vectors) for template in templates[:2]]
+        mixed = itertools.islice(itertools.product(templates, repeat=len(vectors)), MAX_FORMS)
+        choices = sorted(dict.fromkeys([*uniform, *mixed]), key=lambda c: sum(".T" in t for t in c))
+        return [dict(zip(vectors, choice, strict=True)) for choice in choices]
+
+    plain = mixes(flat, column, row)
+    yield from plain
+    for form in plain[:2]:  # whole numbers and logicals as floats
+        floats = {a.name: "np.float64({})" for a in arguments if a.kind in ("count", "scalar")}
+        logical = {
+            a.name: form.get(a.name, "{}") + ".astype(float)" for a in arguments if a.logical
+        }
+        yield from (form | logical, form | floats)
+    for form in mixes("np.asmatrix({})", "np.asmatrix({}.T)", flat)[:9]:
+        yield form | dict.fromkeys(tables, "np.asmatrix({})")
+    yield dict.fromkeys(vectors, "{}.ravel().tolist()") | dict.fromkeys(tables, "{}.tolist()")
+    for form in mixes("pd.Series({}.ravel())", flat, "pd.DataFrame({})", column) if pandas else ():
+        yield form | dict.fromkeys(tables, "pd.DataFrame({})")
+
+
+def expression(name: str, binding: Binding, form: dict[str, str]) -> str:
+    def spelt(what: Argument | str) -> str:
+        return what if isinstance(what, str) else form.get(what.name, "{}").format(what.name)
+
+    return f"{name}({', '.join(prefix + spelt(what) for prefix, what in binding.slots)})"
+
+
+def python_value(argument: Argument, value: Value, *, integers: bool = False) -> Any:
+    """A fresh copy of an Octave value, as the expressions see it."""
+    if value.dtype.kind == "U" or argument.kind == "scalar":
+        return value.item()
+    if argument.kind == "count":
+        return value.item() if argument.logical else int(value.item())
+    if integers and is_whole(value):
+        return value.astype(np.int64, order="C")
+    return value.copy(order="C")
+
+
+def is_whole(value: Value) -> bool:
+    return value.dtype == float and bool(((value == value.round()) & (abs(value) < 2**53)).all())

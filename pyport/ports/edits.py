@@ -1,0 +1,91 @@
+"""Small edits to Python source that leave the rest of the text as it is."""
+
+import ast
+from collections.abc import Iterable
+from itertools import accumulate
+from typing import NamedTuple
+
+
+class Splice(NamedTuple):
+    start: int  # in bytes of UTF-8, as `ast` counts
+    end: int
+    new: str
+
+
+class Overlap(Exception):
+    """Two splices change the same text."""
+
+
+class Code:
+    """The text of one file, and splices at its nodes."""
+
+    def __init__(self, text: str) -> None:
+        self.bytes = text.encode()
+        self.starts = [0, *accumulate(len(line) + 1 for line in self.bytes.split(b"\n"))]
+
+    def span(self, node: ast.expr | ast.stmt | ast.keyword) -> tuple[int, int]:
+        assert node.end_lineno and node.end_col_offset is not None
+        start = self.starts[node.lineno - 1] + node.col_offset
+        return start, self.starts[node.end_lineno - 1] + node.end_col_offset
+
+    def text(self, node: ast.expr | ast.stmt) -> str:
+        return self.bytes[slice(*self.span(node))].decode()
+
+    def tight(self, node: ast.expr) -> str:
+        """Its text, in parentheses unless it binds tighter than any operator."""
+        atoms = (ast.Name, ast.Call, ast.Subscript, ast.Attribute, ast.Constant, ast.List)
+        return self.text(node) if isinstance(node, atoms) else f"({self.text(node)})"
+
+    def replace(self, node: ast.expr | ast.stmt, new: str) -> list[Splice]:
+        return [Splice(*self.span(node), new)]
+
+    def follow(self, node: ast.expr, suffix: str) -> list[Splice]:
+        """Put `suffix` after the node, which gets parentheses if it needs them."""
+        start, end = self.span(node)
+        if self.tight(node) == self.text(node):
+            return [Splice(end, end, suffix)]
+        return [Splice(start, start, "("), Splice(end, end, ")" + suffix)]
+
+    def keyword(self, call: ast.Call, name: str, value: str) -> list[Splice]:
+        """Set a keyword argument."""
+        for keyword in call.keywords:
+            if keyword.arg == name:
+                return self.replace(keyword.value, value)
+        closing = self.span(call)[1] - 1
+        before = self.bytes[:closing].rstrip()
+        comma = "" if before.endswith(b"(") else " " if before.endswith(b",") else ", "
+        return [Splice(len(before), len(before), f"{comma}{name}={value}")]
+
+    def operator(self, left: ast.expr, right: ast.expr, old: str, new: str) -> list[Splice]:
+        """Change the operator that stands between two nodes."""
+        at = self.bytes.find(old.encode(), self.span(left)[1], self.span(right)[0])
+        return [Splice(at, at + len(old), new)] if at >= 0 else []
+
+    def rename(self, node: ast.expr, new: str) -> list[Splice]:
+        """Change the last part of a dotted name."""
+        end = self.span(node)[1]
+        return [Splice(end - len(last_name(node)), end, new)]
+
+    def lines(self, node: ast.stmt) -> tuple[int, int]:
+        """The span of a statement's whole lines."""
+        return self.starts[node.lineno - 1], self.starts[node.end_lineno or node.lineno]
+
+    def line_at(self, offset: int) -> int:
+        return self.bytes.count(b"\n", 0, offset) + 1
+
+    def indent(self, node: ast.stmt) -> str:
+        return self.bytes[self.lines(node)[0] : self.span(node)[0]].decode()
+
+    def apply(self, splices: Iterable[Splice]) -> str:
+        parts, done = [], 0
+        for start, end, new in sorted(splices, key=lambda splice: splice[:2]):
+            if start < done:
+                raise Overlap
+            parts += [self.bytes[done:start], new.encode()]
+            done = end
+        return b"".join([*parts, self.bytes[done:]]).decode()
+
+
+def last_name(node: ast.AST) -> str:
+    """`std`, for `np.std`, `x.std` or `std`."""
+    return node.attr if isinstance(node, ast.Attribute) else getattr(node, "id", "")
