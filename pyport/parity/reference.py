@@ -1,0 +1,128 @@
+"""Run a `.m` function on its cases, and keep all that a port will be held against."""
+
+import re
+import time
+from collections.abc import Sequence
+
+import numpy as np
+
+from pyport.errors import PyportError
+from pyport.octave.calls import Function
+from pyport.octave.session import Octave
+from pyport.octave.source import MFile
+from pyport.parity.cases import built_in_cases, non_zero_probes
+from pyport.parity.noise import measure_noise
+from pyport.runs import Case, Failure, Reference, Run
+
+
+def describe(file: MFile) -> Reference:
+    """A reference with no runs yet."""
+    reference = Reference(
+        file.name,
+        file.parameters,
+        file.outputs,
+        alias=file.declared,
+        file=file.path.name,
+        digest=file.digest,
+        sources={member.path.name: member.text for member in file.family},
+    )
+    if not file.outputs:
+        reference.failure = _failure(file, "no output", "it returns nothing to compare")
+    elif file.is_unfilled():
+        message = "its outputs are still the template's placeholders; fill it in"
+        reference.failure = _failure(file, "unfilled", message)
+    for member in file.family:
+        for statement in member.statements:
+            if re.match(r"global\b", statement.code):
+                message = "it depends on a global variable; pass that as an argument"
+                reference.failure = Failure("global", message, member.path.name, statement.line)
+    return reference
+
+
+def require_inputs(file: MFile, calls: Sequence[str]) -> None:
+    """Refuse, before Octave is started, a file that cannot be called."""
+    if not file.header:
+        raise PyportError(
+            f"{file.path} defines no function. If it is a script, "
+            f"run `pyport record {file.path} -o FILE.npz` and check against that"
+        )
+    if file.parameters and not calls and not built_in_cases(file):
+        raise PyportError(
+            f"{file.name} needs inputs; give some as Octave code, with values in place of the "
+            f"names: --call '{file.name}({', '.join(file.parameters)})' (in Python, calls=[...])"
+        )
+
+
+def from_calls(octave: Octave, file: MFile, calls: Sequence[str], seconds: float) -> Reference:
+    """The reference for these calls, or for the built-in cases if there are none."""
+    function = Function(octave, file, "\n".join(calls))
+    if not calls:
+        cases = built_in_cases(file) or [Case("no arguments", ())]
+        return from_cases(function, cases[:1], cases[1:], seconds)
+    cases = []
+    for call in calls:
+        parts = re.fullmatch(r"(?:[^=(]*=)?\s*(\w+)\s*\((.*)\)[\s;]*", call, re.DOTALL)
+        if not parts or parts[1] not in (file.name, file.declared):
+            raise PyportError(
+                f"--call {call!r} is not a call of {file.name}; write {file.name}(...)"
+            )
+        arguments = function.evaluate(parts[2], seconds)
+        if isinstance(arguments, Failure):
+            reference = describe(file)
+            message = f"the call {call} fails: {' '.join(arguments.message.split())}"
+            reference.failure = arguments._replace(message=message)
+            return reference
+        cases.append(Case(call, arguments))
+    return from_cases(function, cases, non_zero_probes(cases), seconds)
+
+
+def from_cases(
+    function: Function, cases: list[Case], extras: list[Case], seconds: float, *, trace: bool = True
+) -> Reference:
+    """Octave must answer each of `cases`. Of the `extras`, those it rejects are dropped."""
+    reference = describe(function.file)
+    if reference.failure:
+        return reference
+    function.octave.start()
+    started = time.monotonic()
+    runs = function.run(cases, seconds)
+    patience = 3 + 20 * (time.monotonic() - started)  # for inputs of our making, which may hang it
+    reference.failure = next((run.failure for run in runs if run.failure), None)
+    if reference.failure:
+        return reference
+    real = all(map(_is_real, runs))
+    tried = function.run(extras, patience)
+    runs += [run for run in tried if not run.failure and (_is_real(run) or not real)]
+    if trace and not _add_traces(function, runs, patience):
+        message = "it answers the same call differently; remove its randomness or saved state"
+        reference.failure = _failure(function.file, "not repeatable", message)
+        return reference
+    measure_noise(function, runs, patience)
+    reference.runs = runs
+    return reference
+
+
+def _add_traces(function: Function, runs: list[Run], seconds: float) -> bool:
+    """Give each run its trace. False if the function does not repeat its answers."""
+    cases = [run.case for run in runs]
+    # A second call of one case shows up a function that remembers earlier calls.
+    lightest = min(runs, key=lambda run: sum(output.size for output in run.outputs))
+    traced = function.trace([*cases, lightest.case], seconds)
+    if all(map(_identical, [*runs, lightest], traced)):
+        for run, twin in zip(runs, traced, strict=False):
+            run.trace = twin.trace
+        return True
+    return all(map(_identical, runs * 2, function.run(cases * 2, seconds)))
+
+
+def _identical(a: Run, b: Run) -> bool:
+    pairs = zip(a.outputs, b.outputs, strict=False)
+    return not b.failure and all(np.array_equal(x, y, equal_nan=True) for x, y in pairs)
+
+
+def _is_real(run: Run) -> bool:
+    return all(np.isfinite(out).all() and not np.iscomplexobj(out) for out in run.outputs)
+
+
+def _failure(file: MFile, cause: str, message: str) -> Failure:
+    return Failure(cause, message, file.path.name, file.statements[0].line)

@@ -1,0 +1,93 @@
+"""Run an exercise's script, and make a reference of each function that it calls."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from pyport.errors import PyportError
+from pyport.limits import check_timeout
+from pyport.octave.calls import Function, NotNumeric, failure_from, unpack
+from pyport.octave.probes import watched
+from pyport.octave.session import Interrupted, Octave
+from pyport.octave.source import NAME, MFile
+from pyport.octave.staging import stage_code, stage_data
+from pyport.parity.cases import built_in_cases, non_zero_probes
+from pyport.parity.reference import describe, from_cases
+from pyport.runs import Case, Failure, Reference
+
+MAX_CALLS = 6  # kept for each function
+
+
+def record(path: Path, seconds: float) -> tuple[str, list[tuple[Reference, int]]]:
+    """The engine's name, and for each function file beside the script, how often it was called."""
+    check_timeout(seconds)
+    script = MFile(path)
+    if script.header:
+        raise PyportError(f"{path} is a function; record the script that calls it")
+    beside = [MFile(file) for file in sorted(path.parent.glob("*.m")) if NAME.fullmatch(file.stem)]
+    files = [file for file in beside if file.header]
+    if not files:
+        raise PyportError(f"there are no function files beside {path}; put them in its folder")
+    with Octave() as octave:
+        code = "\n".join(file.text for file in [script, *files])
+        folder = stage_data(octave.new_folder(), [path.parent], code, whole=True)
+        stage_code(folder, [(file, watched(file, k)) for k, file in enumerate(files, 1)])
+        (folder / "pyport_driver.m").write_text(script.text, encoding="utf-8")
+        try:
+            calls, failure = octave.request("script", folder, float(len(files)), seconds=seconds)
+        except Interrupted as stop:
+            raise PyportError(f"{path} did not finish: {stop}") from None
+        if failure:
+            raise _failed(script, failure_from(failure, files, script), failure)
+        found = [
+            (_reference(octave, file, int(count), kept, seconds), int(count))
+            for file, (count, kept) in zip(files, calls, strict=True)
+        ]
+        return octave.engine, found
+
+
+def _failed(script: MFile, failure: Failure, packed: list[Any]) -> PyportError:
+    where = f"{failure.file}, line {failure.line}" if failure.line else failure.file
+    outer = failure_from(packed, [], script)
+    if failure.file != script.path.name and outer.line and "yntax" not in outer.cause:
+        where += f" (called from {script.path.name}, line {outer.line})"
+    return PyportError(
+        f"{where}: {failure.message}\nNothing was written. Correct it and run again."
+    )
+
+
+def _reference(
+    octave: Octave, file: MFile, count: int, kept: list[Any], seconds: float
+) -> Reference:
+    reference = describe(file)
+    try:
+        cases = [
+            Case(f"call {int(n)} of the script", tuple(map(unpack, values))) for n, values in kept
+        ]
+    except NotNumeric as kind:
+        cases, reference.failure = [], Failure("not numeric", f"it takes a {kind}")
+    if not cases and not reference.failure:
+        reason = "its arguments are over 64 MB" if count else "the script never calls it"
+        reference.failure = Failure("no calls", reason)
+    if reference.failure:
+        return reference
+    cases = _varied(cases)
+    extras = non_zero_probes(cases)[:MAX_CALLS] + built_in_cases(file)[1:]
+    return from_cases(Function(octave, file), cases, extras, seconds)
+
+
+def _varied(cases: list[Case]) -> list[Case]:
+    """A few distinct cases: first new sizes, then new scalars, then calls spread over the run."""
+
+    def firsts(key: Any) -> list[int]:
+        return sorted(
+            {key(case.arguments): k for k, case in reversed(list(enumerate(cases)))}.values()
+        )
+
+    sizes = firsts(lambda arguments: tuple(a.shape for a in arguments))
+    scalars = firsts(lambda arguments: tuple(a.tobytes() for a in arguments if a.size == 1))
+    distinct = firsts(lambda arguments: tuple((a.shape, hash(a.tobytes())) for a in arguments))
+    spread = [distinct[k] for k in np.linspace(len(distinct) - 1, 0, MAX_CALLS).round().astype(int)]
+    chosen = list(dict.fromkeys([*sizes[: MAX_CALLS - 1], spread[0], *scalars[:3], *spread]))
+    return [cases[k] for k in sorted(chosen[:MAX_CALLS])]

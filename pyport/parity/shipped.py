@@ -1,0 +1,38 @@
+"""The recording of the course's cases that stands in where there is no Octave."""
+
+import hashlib
+from dataclasses import replace
+
+from pyport.errors import PyportError
+from pyport.files import HOUSING, ORIGINALS, PACKAGE, plain_lines, read_text
+from pyport.octave.install import MISSING
+from pyport.octave.source import MFile
+from pyport.parity import recording
+from pyport.runs import Reference
+
+SHIPPED = PACKAGE / "parity/course.npz"
+
+
+def chain_file() -> MFile:
+    return MFile(PACKAGE / "octave/wholeChain.m", beside=ORIGINALS)
+
+
+def digest(file: MFile) -> str:
+    """Of a function's source, with all that it calls, and of the course's data."""
+    return hashlib.sha256((file.digest + plain_lines(read_text(HOUSING))).encode()).hexdigest()
+
+
+def shipped_references(files: list[MFile]) -> tuple[str, list[Reference]]:
+    """The recorded runs of these files, provided that they are the very files recorded."""
+    engine, references = recording.read(SHIPPED)
+    recorded = {reference.digest: reference for reference in references}
+    found = []
+    for file in files:
+        if digest(file) not in recorded:
+            raise PyportError(
+                f"{MISSING}. The shipped recording cannot stand in: {file.path.name}, "
+                "a file that it calls, or the course's data is not what was recorded"
+            )
+        sources = {member.path.name: member.text for member in file.family}
+        found.append(replace(recorded[digest(file)], sources=sources))
+    return engine, found

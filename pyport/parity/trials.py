@@ -1,0 +1,152 @@
+"""Try calls of a port on the reference's cases, and find the one that suits it best."""
+
+import importlib.util
+import re
+import time
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+from pyport.parity.compare import expectations
+from pyport.parity.findings import AGREES, FAILED, Finding, assess, split_outputs
+from pyport.ports.binding import Unbound, arguments_of, bindings, expression, forms
+from pyport.ports.calling import Call, OutOfTime, failure_from, time_limit
+from pyport.ports.program import Program, Trees
+from pyport.runs import Failure, Reference, Run
+
+Score = tuple[float, ...]
+
+
+class Trial(NamedTuple):
+    """One call, on some of the cases."""
+
+    call: Call
+    runs: dict[int, Run]  # by the number of the case, in the order tried
+    findings: dict[int, Finding]
+
+    @property
+    def failing(self) -> int | None:
+        return next((k for k, finding in self.findings.items() if finding.nearness < AGREES), None)
+
+    @property
+    def hangs(self) -> bool:
+        return any(finding.cause == "timeout" for finding in self.findings.values())
+
+    @property
+    def score(self) -> Score:
+        """Larger is nearer to a match."""
+        if self.failing is None:
+            return (AGREES, all(finding.cause is None for finding in self.findings.values()))
+        finding, failure = self.findings[self.failing], self.runs[self.failing].failure
+        got_as_far = failure.line or 0 if failure else 0
+        return (finding.nearness, len(self.findings), *finding.score, got_as_far)
+
+
+class Bench:
+    """A reference made ready for any number of ports."""
+
+    def __init__(self, reference: Reference) -> None:
+        self.reference = reference
+        self.arguments = arguments_of(reference)
+        self.expected = [expectations(run) for run in reference.runs]
+        sizes = [sum(v.size for v in (*r.case.arguments, *r.outputs)) for r in reference.runs]
+        self.in_order = list(range(len(sizes)))
+        self.smallest_first = sorted(self.in_order, key=sizes.__getitem__)
+
+    def trial(
+        self,
+        program: Program,
+        namespace: dict[str, Any],
+        call: Call,
+        cases: Iterable[int],
+        seconds: float,
+        *,
+        thorough: bool = False,
+        integers: bool = False,
+    ) -> Trial:
+        """Stops at the first case that fails, or if `thorough`, at the first that crashes."""
+        trial = Trial(call, {}, {})
+        names = self.reference.outputs
+        for k in cases:
+            case = self.reference.runs[k].case
+            try:
+                with time_limit(seconds):
+                    run = call.run(program, namespace, case, integers=integers)
+            except OutOfTime as late:  # it rang just as the call ended
+                run = Run(case, failure=failure_from(late, program))
+            if not run.failure:
+                run.outputs = split_outputs(run.outputs[0], names, self.expected[k])
+            trial.runs[k], trial.findings[k] = run, assess(run, names, self.expected[k])
+            if trial.findings[k].nearness <= (FAILED if thorough else AGREES - 1):
+                break
+        return trial
+
+    def calls(self, program: Program, namespace: dict[str, Any]) -> Iterator[tuple[Call, bool]]:
+        """Each call to try, and whether it takes the arguments in the order first guessed."""
+        pandas = uses_pandas(program) and importlib.util.find_spec("pandas") is not None
+        seen = set()
+        for k, binding in enumerate(bindings(namespace[program.name], self.arguments)):
+            for form in forms(self.arguments, pandas=pandas):
+                text = expression(program.name, binding, form)
+                if text not in seen:
+                    seen.add(text)
+                    yield Call(text, self.arguments, binding.left_out), k == 0
+
+    def search(
+        self, program: Program, namespace: dict[str, Any], given: str | None, seconds: float
+    ) -> list[Trial] | Failure:
+        """Trials of the possible calls, best first. The search ends at one that matches."""
+        calls = (
+            [(Call(given, self.arguments, []), True)] if given else self.calls(program, namespace)
+        )
+        trials: list[Trial] = []
+        limit, deadline = seconds, time.monotonic() + 1.5 * seconds
+        try:
+            for call, first_order in calls:
+                trial = self.trial(program, namespace, call, self.smallest_first, limit)
+                if trial.score == (AGREES, True):
+                    return [trial]
+                if trial.hangs:
+                    limit = seconds / 20  # another form may end at once; do not wait for each
+                if first_order or trial.failing is None:
+                    trials.append(trial)
+                if limit < seconds and time.monotonic() > deadline:
+                    break
+        except Unbound as name:
+            names = ", ".join(argument.name for argument in self.arguments)
+            message = (
+                f"{program.name} needs {name}, and Octave's arguments ({names}) have nothing for "
+                f"it. Say how to call it, with --as '{program.name}(...)'."
+            )
+            return Failure("cannot call", message)
+        return _ranked(trials)
+
+
+def _ranked(trials: list[Trial]) -> list[Trial]:
+    """Best first. An unusual form leads only if it comes nearer, and a hang outranks a crash."""
+    hung = next((trial for trial in trials if trial.hangs), None)
+
+    def key(trial: Trial) -> Score:
+        return trial.score[0], trial is hung, is_usual(trial.call), *trial.score[1:]
+
+    return sorted(trials, key=key, reverse=True)
+
+
+def is_usual(call: Call) -> bool:
+    return not re.search(r"asmatrix|tolist|pd\.|float", call.text)
+
+
+def uses_pandas(program: Program) -> bool:
+    code = "".join(source.code for source in program.sources.values())
+    return bool(re.search(r"\bpandas\b|\.(iloc|to_numpy|columns|values)\b(?!\(\))", code))
+
+
+def load(program: Program, trees: Trees, seconds: float) -> dict[str, Any] | Failure:
+    """The namespace that holds the function, or why there is none."""
+    try:
+        with time_limit(seconds):
+            namespace = program.load(trees)
+        if program.name not in namespace:
+            raise NameError(f"{program.name} is not defined", name=program.name)
+    except BaseException as error:
+        return failure_from(error, program)
+    return namespace
