@@ -1,0 +1,3 @@
+from pyport.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,71 @@
+"""A fit, as text."""
+
+import textwrap
+from collections.abc import Iterator
+
+import numpy as np
+
+from pyport.model import Fit
+from pyport.view.text import columns, printable
+
+
+def fit_text(fit: Fit) -> str:
+    names = ["intercept", *fit.names[:-1]]
+    rows = [["", "theta", "least squares"]]
+    rows += [
+        [n, f"{a:.8g}", f"{b:.8g}"]
+        for n, a, b in zip(names, fit.theta, fit.least_squares, strict=True)
+    ]
+    rows += [["cost", f"{fit.cost:.8g}", f"{fit.cost_at(fit.least_squares):.8g}"]]
+    if fit.normalized:
+        scales = [
+            [f"{mu:.8g}", f"{sigma:.8g}"] for mu, sigma in zip(fit.mu, fit.sigma, strict=True)
+        ]
+        extras = [["mu", "sigma"], ["", ""], *scales, ["", ""]]
+        rows = [row + extra for row, extra in zip(rows, extras, strict=True)]
+    features = "normalised" if fit.normalized else "raw"
+    lines = [
+        f"{fit.rows:,} rows, {features} features, alpha {fit.alpha:g}, {fit.iterations} iterations",
+        "",
+        *columns(rows, "<>>>>"),
+        "",
+        equation(fit),
+        f"The cost went from {fit.cost_at(np.zeros_like(fit.theta)):.4e} to {fit.cost:.4e}.",
+        *remarks(fit),
+    ]
+    return printable("\n".join(lines))
+
+
+def remarks(fit: Fit) -> list[str]:
+    """How far the fit can be trusted."""
+    state = "Converged: theta is within" if fit.converged else "Not converged: theta is still"
+    where = "of" if fit.converged else "from"
+    lines = [f"{state} {fit.outlook.distance(fit.theta):.2g} {where} least squares (relative)."]
+    if not fit.outlook.unique:
+        lines += textwrap.wrap(
+            "Some features are duplicates or collinear, so theta is not unique. Many others give "
+            "the same predictions for data like these; descent heads for the shortest.",
+            79,
+        )
+    return lines
+
+
+def equation(fit: Fit) -> str:
+    intercept, *slopes = fit.coefficients
+    terms = [
+        f" {'-' if s < 0 else '+'} {abs(s):.6g} * {n}"
+        for s, n in zip(slopes, fit.names, strict=False)
+    ]
+    return f"{fit.names[-1]} = {intercept:.6g}{''.join(terms)}"
+
+
+def epoch_lines(fit: Fit, every: int) -> Iterator[str]:
+    """Slopes first and the intercept last, as the notes print them."""
+    for epoch, theta in fit.epochs(every):
+        slopes = ", ".join(f"{name}={v:.4f}" for name, v in zip(fit.names, theta[1:], strict=False))
+        yield f"epoch={epoch}, {slopes}, intercept={theta[0]:.4f}"
+
+
+def prediction_line(fit: Fit, example: list[float], predicted: float) -> str:
+    given = ", ".join(f"{name}={v:.10g}" for name, v in zip(fit.names, example, strict=False))
+    return f"{given}: {fit.names[-1]} = {predicted:.8g}"
