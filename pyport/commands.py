@@ -43,7 +43,7 @@ def show(args: Namespace) -> int:
 
     from pyport.view.page import Section, write_page
 
-    check_output(args.html, _PAGE)
+    check_output(args.html, _PAGE, [Path(args.name), split_port(args.port)[0]] if args.port else [])
     if args.port:
         from pyport.octave.source import MFile
         from pyport.parity.cases import built_in_cases
@@ -130,11 +130,12 @@ def check(args: Namespace) -> int:
     from pyport.parity.check import TIMEOUT, check_ports, prepare
     from pyport.parity.judge import Options
     from pyport.parity.results import Report
+    from pyport.ports.source import split_port
     from pyport.view.report import report_text
 
     ports = list(dict.fromkeys(args.ports))
     if args.html:
-        check_output(args.html, _PAGE)
+        check_output(args.html, _PAGE, [args.reference, split_port(ports[0])[0]])
         if len(ports) > 1:
             raise PyportError("--html shows one port; give one, or drop --html")
     seconds = TIMEOUT if args.timeout is None else args.timeout

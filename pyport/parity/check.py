@@ -17,8 +17,8 @@ from pyport.octave.install import find_octave
 from pyport.octave.session import Octave
 from pyport.octave.source import MFile
 from pyport.parity import recording
-from pyport.parity.explain import octave_place
 from pyport.parity.judge import Options, Suspects, judge
+from pyport.parity.places import octave_place
 from pyport.parity.reference import from_calls, require_inputs
 from pyport.parity.results import Report, Result
 from pyport.parity.shipped import shipped_references

@@ -25,6 +25,10 @@ class Edit(NamedTuple):
     line: int
     splices: tuple[Splice, ...]
 
+    @property
+    def adds_a_line(self) -> bool:
+        return all(start == end and new.endswith("\n") for start, end, new in self.splices)
+
 
 Edits = tuple[Edit, ...]
 

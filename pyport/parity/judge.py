@@ -6,8 +6,9 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from pyport.parity.compare import as_numbers
-from pyport.parity.explain import explain, place_in, with_trace
+from pyport.parity.explain import explain
 from pyport.parity.findings import AGREES, FAILED, WRONG_VALUE
+from pyport.parity.places import python_place
 from pyport.parity.results import Evidence, Result
 from pyport.parity.trials import Bench, Trial, load
 from pyport.ports.binding import Unbound, bindings, is_whole
@@ -77,7 +78,7 @@ def _judge(bench: Bench, program: Program, blank: Result, options: Options) -> I
         run = trial.runs[shown]
         python = Run(run.case, [as_numbers(output) for output in run.outputs])
         if options.trace and result.verdict != "error":
-            python.trace = with_trace(bench, program, trial.call, shown, options.seconds)[1]
+            python.trace = bench.traced(program, trial.call, shown, options.seconds)[1]
         result.evidence = Evidence(program.sources[program.main], program.name, shown, python)
     yield result
     if options.explain and result.verdict == "match":
@@ -220,7 +221,7 @@ def _no_function(blank: Result, candidates: list[Candidate], suspects: Suspects)
 
 
 def _failed(blank: Result, program: Program, failure: Failure) -> Result:
-    place = place_in(program, failure.file, failure.line)
+    place = python_place(program, failure.file, failure.line)
     return replace(
         blank,
         verdict="error",

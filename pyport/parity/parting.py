@@ -9,8 +9,6 @@ import ast
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import numpy as np
-
 from pyport.parity.compare import Difference, Expected, largest, same_size
 from pyport.ports.names import bare, same_argument
 from pyport.ports.scanner import names_in
@@ -96,23 +94,22 @@ class Pairing:
 
     def _parts(self, site: Site) -> tuple[Step, Step] | None:
         """The first of this site's steps that differs from its partner's, with the partner's."""
-        ours = self.ours[site]
-        best: tuple[tuple[int, bool], Step, Step] | None = None
-        partner = self._by_role(site)
+        ours, partner = self.ours[site], self._by_role(site)
+        found = []
         for other, track in self.theirs.items():
             pairs = list(self._pairs(track, ours))
             agreed = next((k for k, pair in enumerate(pairs) if not _alike(*pair, track)), 0)
             # A pass or two can agree by chance: from theta = 0, the first step equals theta.
-            told = sum(bool(np.any(theirs.value)) for theirs, _ in pairs[:agreed])
+            told = sum(not _is_blank(theirs) for theirs, _ in pairs[:agreed])
             if pairs and (told >= 3 or other == partner):
-                if not agreed and max(ours) != max(track) and max(ours) and max(track):
-                    pairs = (
-                        pairs if abs(max(ours) - max(track)) == 1 else [(_last(track), _last(ours))]
-                    )
-                evidence = (agreed, other == partner)
-                if best is None or evidence > best[0]:
-                    best = evidence, pairs[agreed][1], pairs[agreed][0]
-        return best[1:] if best else None
+                theirs, step = pairs[agreed]
+                # A growing list, or a loop over something else, is in step only at its end.
+                if not agreed and (
+                    abs(max(ours) - max(track)) > 1 or not same_size(theirs.shape, step.shape)
+                ):
+                    theirs, step = _last(track), _last(ours)
+                found.append(((agreed, other == partner), step, theirs))
+        return max(found, key=lambda item: item[0])[1:] if found else None
 
     def _by_role(self, site: Site) -> Site | None:
         """The Octave site that gives the same output, or the same name, its last value."""
@@ -221,7 +218,11 @@ def _last(track: Track) -> Step:
 
 
 def _is_placeholder(track: Track) -> bool:
-    return all(step.value is not None and not step.value.any() for step in track.values())
+    return all(map(_is_blank, track.values()))
+
+
+def _is_blank(step: Step) -> bool:
+    return step.value is not None and not step.value.any()
 
 
 def _alike(octave: Step, python: Step, track: Track) -> bool:

@@ -11,7 +11,8 @@ from pyport.parity.findings import AGREES, FAILED, Finding, assess, split_output
 from pyport.ports.binding import Unbound, arguments_of, bindings, expression, forms
 from pyport.ports.calling import Call, OutOfTime, failure_from, time_limit
 from pyport.ports.program import Program, Trees
-from pyport.runs import Failure, Reference, Run
+from pyport.ports.tracing import Tracer
+from pyport.runs import Failure, Reference, Run, Step
 
 Score = tuple[float, ...]
 
@@ -79,6 +80,17 @@ class Bench:
             if trial.findings[k].nearness <= (FAILED if thorough else AGREES - 1):
                 break
         return trial
+
+    def traced(
+        self, program: Program, call: Call, case: int, seconds: float
+    ) -> tuple[Tracer, list[Step]]:
+        """The trace of one case; empty if the probed code does not get through it."""
+        tracer = Tracer(program)
+        namespace = load(program, tracer.trees, seconds)
+        if isinstance(namespace, Failure):
+            return tracer, []
+        failed = self.trial(program, namespace, call, [case], seconds).runs[case].failure
+        return tracer, [] if failed else tracer.take()
 
     def calls(self, program: Program, namespace: dict[str, Any]) -> Iterator[tuple[Call, bool]]:
         """Each call to try, and whether it takes the arguments in the order first guessed."""

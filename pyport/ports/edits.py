@@ -1,6 +1,7 @@
 """Small edits to Python source that leave the rest of the text as it is."""
 
 import ast
+import re
 from collections.abc import Iterable
 from itertools import accumulate
 from typing import NamedTuple
@@ -77,11 +78,13 @@ class Code:
         return self.bytes[self.lines(node)[0] : self.span(node)[0]].decode()
 
     def apply(self, splices: Iterable[Splice]) -> str:
-        parts, done = [], 0
+        parts: list[bytes] = []
+        done = 0
         for start, end, new in sorted(splices, key=lambda splice: splice[:2]):
             if start < done:
                 raise Overlap
-            parts += [self.bytes[done:start], new.encode()]
+            second_keyword = parts and start == done and re.match(r"\w+=", new)
+            parts += [self.bytes[done:start], b", " * bool(second_keyword), new.encode()]
             done = end
         return b"".join([*parts, self.bytes[done:]]).decode()
 

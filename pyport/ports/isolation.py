@@ -9,6 +9,7 @@ import shutil
 import signal
 import sys
 import tempfile
+import threading
 import time
 import warnings
 from collections.abc import Callable, Iterable, Iterator
@@ -101,6 +102,7 @@ def _serve(job: Job, connection: Connection, folder: str, seconds: float) -> NoR
         signal.pthread_sigmask(signal.SIG_SETMASK, set())
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
         faulthandler.disable()
+        threading.Thread(target=_follow, args=(os.getppid(), folder), daemon=True).start()
         null = os.open(os.devnull, os.O_RDWR)
         for stream in (0, 1, 2):
             os.dup2(null, stream)
@@ -113,7 +115,7 @@ def _serve(job: Job, connection: Connection, folder: str, seconds: float) -> NoR
         warnings.simplefilter("ignore")
         np.seterr(all="ignore")
         confine(psutil.Process().memory_info().vms + PORT_MEMORY)
-        with suppress(ValueError):  # ends a busy child even if its parent is killed
+        with suppress(ValueError):  # ends an orphan that is too busy in C to follow its parent
             resource.setrlimit(resource.RLIMIT_CPU, (int(4 * seconds) + 1,) * 2)
         answers = job()
         os.chdir(folder)
@@ -122,6 +124,14 @@ def _serve(job: Job, connection: Connection, folder: str, seconds: float) -> NoR
         connection.send(None)
     finally:
         os._exit(0)
+
+
+def _follow(parent: int, folder: str) -> None:
+    """Tidy up and end, should the parent be killed."""
+    while os.getppid() == parent:
+        time.sleep(0.2)
+    shutil.rmtree(folder, ignore_errors=True)
+    os.killpg(0, signal.SIGKILL)
 
 
 def _no_input(prompt: object = "") -> NoReturn:

@@ -95,7 +95,9 @@ def missing_copy(node: ast.AST, code: Code) -> Edits:
             yield code.rename(function, "array")
         case ast.AugAssign(ast.Name(name), ast.Add() | ast.Sub() | ast.Mult() | ast.Div(), value):
             sign = _SIGNS[type(node.op)]
-            yield code.replace(node, f"{name} = {name} {sign} {code.tight(value)}")
+            product = isinstance(value, ast.BinOp) and not isinstance(value.op, ast.Add | ast.Sub)
+            term = code.text(value) if product and sign in "+-" else code.tight(value)
+            yield code.replace(node, f"{name} = {name} {sign} {term}")
         case ast.FunctionDef(args=ast.arguments(args=parameters), body=body):
             first = body[min(bool(ast.get_docstring(node)), len(body) - 1)]
             at = code.lines(first)[0]
@@ -262,6 +264,10 @@ def wrong_formula(node: ast.AST, code: Code) -> Edits:
             yield from (_reduced(node, left, code), _reduced(node, right, code))
             old = _SIGNS[type(sign)]
             yield code.operator(left, right, old, old.translate(str.maketrans("+-*/", "-+/*")))
+        case ast.AugAssign(left, ast.Add() | ast.Sub() as sign, right):
+            yield code.operator(
+                left, right, _SIGNS[type(sign)], "+" if isinstance(sign, ast.Sub) else "-"
+            )
         case ast.UnaryOp(ast.USub(), value) | ast.Attribute(value, "T"):
             yield _reduced(node, value, code)
         case ast.Compare(left, [ast.Gt() | ast.Lt() as sign], [right]):

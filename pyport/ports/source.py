@@ -152,7 +152,7 @@ def _like(old: str, text: str) -> str:
     if not layout:
         return json.dumps(text, ensure_ascii=old.isascii())
     lines = (json.dumps(line, ensure_ascii=old.isascii()) for line in _lines(text))
-    return f"[{layout[1]}{(',' + layout[1]).join(lines)}{layout[2]}]"
+    return f"[{layout[1]}{(',' + (layout[1] or ' ')).join(lines)}{layout[2]}]"
 
 
 def _unified(path: Path, before: str, after: str) -> str:

@@ -61,6 +61,7 @@ class TopLevel:
             exec(compile(module, self.namespace["__file__"], "exec", flags), self.namespace)
         except Exception as error:
             cause = self.missing.get(error.name or "") if isinstance(error, NameError) else None
+            self.constants |= set(_bound(node))  # nothing that it names may keep an older value
             self._lose(_bound(node), cause or error)
         else:
             names = set(_bound(node))

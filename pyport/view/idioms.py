@@ -18,7 +18,7 @@ class Idiom(NamedTuple):
 IDIOMS = [
     Idiom(
         "Indexing from 1",
-        r"^\w+ ?\(.*\) *[-+]?=|\w\(:,",
+        r"^\w+ ?\(.*\) *[-+]?=|\w\(:,|\b[A-Za-z]\(\d",
         "A(1, 3)",
         "A[0, 2]",
         "Octave counts from 1, in round brackets; Python counts from 0, in square ones.",

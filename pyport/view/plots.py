@@ -47,7 +47,12 @@ def sheet(fit: Fit, path: str | os.PathLike[str] | None) -> Figure:
     ]
     if n <= 2:
         panels += [partial(_contours, normalized=False), partial(_contours, normalized=True)]
-    style: Any = {"text.parse_math": False, "font.family": _fonts(fit.names), "font.size": 10.5, "axes.titlepad": 16}
+    style: Any = {
+        "text.parse_math": False,
+        "font.family": _fonts(fit.names),
+        "font.size": 10.5,
+        "axes.titlepad": 16,
+    }
     style |= {
         "axes.spines.top": False,
         "axes.spines.right": False,
@@ -154,7 +159,9 @@ def _features(axes: Any, fit: Fit, normalized: bool) -> None:
         xlabel="(feature − mu) / sigma" if normalized else "feature, in its own units",
         ylabel=_name(fit, -1),
     )
-    axes.legend(drawn, [_name(fit, k) for k in range(len(drawn))], markerscale=(28 / _dots(fit)["s"]) ** 0.5)
+    axes.legend(
+        drawn, [_name(fit, k) for k in range(len(drawn))], markerscale=(28 / _dots(fit)["s"]) ** 0.5
+    )
 
 
 def _costs(axes: Any, fit: Fit) -> None:
