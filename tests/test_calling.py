@@ -197,7 +197,7 @@ def test_json_and_exit_statuses(command, write):
         ("absent.m p.py", "check the path"),
         ("p.py f.m", "Octave side first"),
         ("s.m p.py", "pyport record"),
-        ("f.m p.py --call f(1) --html p.py", "end its name in .html"),
+        ("f.m p.py --call f(1) --html p.py", "also an input"),
     ],
 )
 def test_bad_calls_say_what_to_do(command, write, arguments, advice):

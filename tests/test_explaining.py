@@ -132,7 +132,7 @@ def test_any_numeric_function(verdict, write, body, python, call, cause):
             "in pass 700 at theta (w in",
         ),
         (
-            ["X @ w - y", "X @ w - [y, np.round(y, -3)][i // 699 > 0]"],
+            ["X @ w - y", "X @ w - [y, np.sqrt(abs(y))][i // 699 > 0]"],
             10,
             15,
             "uses slope (line 9)",

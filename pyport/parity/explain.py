@@ -4,10 +4,11 @@ import inspect
 import time
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from pyport.parity.findings import describe
 from pyport.parity.fixing import Fix, Search
-from pyport.parity.parting import Pairing, Parting
+from pyport.parity.parting import Parting, first_parting
 from pyport.parity.places import Spot, facing_place, octave_place, python_place, spot_of_cause
 from pyport.parity.results import Result
 from pyport.parity.trials import Bench, Trial
@@ -29,13 +30,13 @@ def explain(
     if failure := trial.runs[trial.failing].failure:
         spot = Spot(failure.file, failure.line) if failure.line else None
     else:
-        tracer, trace = bench.traced(program, trial.call, trial.failing, seconds)
-        if trace and cause in _IN_THE_VALUES:
-            octave = reference.runs[trial.failing]
-            parting = Pairing(octave, reference.outputs, trace, tracer).first_parting()
-        spot = Spot(*parting.python.site[:2]) if parting else spot_of_cause(program, cause, trace)
+        trace = partial(bench.traced, program, trial.call, trial.failing, seconds)
+        traced = trace()
+        if traced.steps and cause in _IN_THE_VALUES:
+            parting = first_parting(reference.runs[trial.failing], reference.outputs, traced, trace)
+        spot = _origin(parting) if parting else spot_of_cause(program, cause, traced.steps)
     run_time = time.process_time() - started
-    lines = [_parting_line(parting), *_leads(parting)] if parting else []
+    lines = [_parting_line(parting, result), *_leads(parting)] if parting else []
     yield _pointed(reference, program, result, spot, parting, lines)
     if cause in _CURABLE and (fix := Search(bench, program, trials, seconds).find(spot, run_time)):
         yield _fixed(reference, program, result, fix, spot, parting)
@@ -54,20 +55,32 @@ def _pointed(
     if not spot:
         return result
     traced = octave_place(reference, *parting.octave.site[:2]) if parting else None
-    at_parting = parting and parting.python.site[:2] == spot
+    at_parting = parting and _origin(parting) == spot
     octave = traced if at_parting else facing_place(reference, program, spot) or traced
     return replace(result, python=python_place(program, *spot), octave=octave)
 
 
-def _parting_line(parting: Parting) -> str:
+def _origin(parting: Parting) -> Spot:
+    return Spot(*(parting.trigger or parting.python.site)[:2])
+
+
+def _parting_line(parting: Parting, result: Result) -> str:
     python, name = parting.python, parting.octave.site.variable
     when = f" in pass {python.turn}" if python.turn else ""
     own = f" ({_spoken(python.site)} in the port)" if _spoken(python.site) != name else ""
-    return f"The values first part{when} at {name}{own}: {describe(name, parting.difference)}."
+    values = describe(name, parting.difference)
+    return f"The values first part{when} at {name}{own}" + (
+        "." if values in result.message else f": {values}."
+    )
 
 
 def _leads(parting: Parting) -> Iterator[str]:
-    if parting.unmatched:
+    if parting.trigger:
+        yield (
+            f"Line {parting.python.site.line} computes it from {_spoken(parting.trigger)}, "
+            "which was steady until that very pass."
+        )
+    elif parting.unmatched:
         inputs = ", ".join(f"{_spoken(site)} (line {site.line})" for site in parting.unmatched)
         yield f"That line uses {inputs}, which Octave's trace cannot confirm: look there too."
     theirs, ours = parting.passes
@@ -91,7 +104,7 @@ def _fixed(
     causes = [doc[0] for doc in docs]
     if result.cause in _OWN_CAUSES:
         causes = [result.cause, *(c for c in causes if c not in ("missing copy", result.cause))]
-    lines = [_parting_line(parting)] if parting else []
+    lines = [_parting_line(parting, result)] if parting else []
     lines += [f"Why: {' '.join(doc[1:])}" for doc in docs]
     if fix.trial.call.text != result.call:
         lines.append(f"With the fix, it is called as {fix.trial.call.text}.")

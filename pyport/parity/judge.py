@@ -78,7 +78,7 @@ def _judge(bench: Bench, program: Program, blank: Result, options: Options) -> I
         run = trial.runs[shown]
         python = Run(run.case, [as_numbers(output) for output in run.outputs])
         if options.trace and result.verdict != "error":
-            python.trace = bench.traced(program, trial.call, shown, options.seconds)[1]
+            python.trace = bench.traced(program, trial.call, shown, options.seconds).steps
         result.evidence = Evidence(program.sources[program.main], program.name, shown, python)
     yield result
     if options.explain and result.verdict == "match":

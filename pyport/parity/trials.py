@@ -11,7 +11,7 @@ from pyport.parity.findings import AGREES, FAILED, Finding, assess, split_output
 from pyport.ports.binding import Unbound, arguments_of, bindings, expression, forms
 from pyport.ports.calling import Call, OutOfTime, failure_from, time_limit
 from pyport.ports.program import Program, Trees
-from pyport.ports.tracing import Tracer
+from pyport.ports.tracing import Probes, Traced, Tracer
 from pyport.runs import Failure, Reference, Run, Step
 
 Score = tuple[float, ...]
@@ -82,15 +82,15 @@ class Bench:
         return trial
 
     def traced(
-        self, program: Program, call: Call, case: int, seconds: float
-    ) -> tuple[Tracer, list[Step]]:
-        """The trace of one case; empty if the probed code does not get through it."""
-        tracer = Tracer(program)
-        namespace = load(program, tracer.trees, seconds)
-        if isinstance(namespace, Failure):
-            return tracer, []
-        failed = self.trial(program, namespace, call, [case], seconds).runs[case].failure
-        return tracer, [] if failed else tracer.take()
+        self, program: Program, call: Call, case: int, seconds: float, swap: Step | None = None
+    ) -> Traced:
+        """The trace of one case, as far as the port gets."""
+        probes = Probes(program)
+        tracer = Tracer(probes, swap)
+        namespace = load(program, probes.trees, seconds)
+        if not isinstance(namespace, Failure):
+            self.trial(program, namespace, call, [case], seconds)
+        return tracer.take()
 
     def calls(self, program: Program, namespace: dict[str, Any]) -> Iterator[tuple[Call, bool]]:
         """Each call to try, and whether it takes the arguments in the order first guessed."""

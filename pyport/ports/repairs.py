@@ -190,6 +190,16 @@ def cost_before_update(node: ast.AST, code: Code) -> Edits:
                 yield [Splice(*code.lines(statement), ""), Splice(end, end, moved)]
 
 
+def history_overwritten(node: ast.AST, code: Code) -> Edits:
+    """history overwritten
+    Octave stores each pass's value in its own element. This replaces the whole array.
+    """
+    if isinstance(node, ast.For) and isinstance(node.target, ast.Name):
+        for statement in node.body:
+            if isinstance(statement, ast.Assign) and isinstance(statement.targets[0], ast.Name):
+                yield code.follow(statement.targets[0], f"[{node.target.id}]")
+
+
 def integer_array(node: ast.AST, code: Code) -> Edits:
     """integer array
     Octave's numbers are doubles. A NumPy array of integers or float32 cuts what is stored in it.
@@ -297,6 +307,11 @@ def _reduced(node: ast.expr, part: ast.expr, code: Code) -> list[Splice]:
     enclosed = (
         code.bytes[start:inner_start].endswith(b"(") and code.bytes[inner_end:end][:1] == b")"
     )
+    if (
+        re.search(rb"[-+*/@=] ?\($", code.bytes[max(start - 3, 0) : start])
+        and code.bytes[end : end + 1] == b")"
+    ):
+        return [Splice(start - 1, end + 1, code.tight(part))]
     return code.replace(node, code.tight(part) if enclosed else code.text(part))
 
 
@@ -309,6 +324,7 @@ REPAIRS: list[Repair] = [
     power_and_product,
     index_base,
     cost_before_update,
+    history_overwritten,
     range_off_by_one,
     integer_array,
     flat_against_column,

@@ -2,51 +2,87 @@
 
 import ast
 import builtins
-import copy
 import math
 from collections import Counter
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from pyport.parity.compare import as_numbers
-from pyport.ports.program import Program, Trees
-from pyport.ports.scanner import assigned
+from pyport.ports.edits import last_name
+from pyport.ports.program import Program
+from pyport.ports.scanner import assigned, names_in
+from pyport.ports.source import parse
 from pyport.runs import STATEMENT_BUDGET, STEP_COST, Site, Step
 
 _NAME = "__pyport__"
+_RESHAPERS = {"float", "array", "asarray", "item", "append", "copy", "ravel", "flatten", "squeeze"}
 
 
-class Tracer(ast.NodeTransformer):
-    """Makes probed copies of a program's code in `trees`, and collects what the probes see."""
+class Traced(NamedTuple):
+    """A port's trace, with the code behind each site. Returned values are "return 0" and so on."""
+
+    steps: list[Step]
+    nodes: dict[Site, ast.AST]
+    functions: dict[Site, str]
+
+    def inputs(self, step: Step) -> list[Step]:
+        """The latest steps before this one that gave it what it reads."""
+        node, function = self.nodes[step.site], self.functions[step.site]
+        read = names_in(node) | ({step.site.variable} if isinstance(node, ast.AugAssign) else set())
+        latest: dict[str, Step] = {}
+        for earlier in self.steps:
+            if earlier is step:
+                break
+            variable, owner = earlier.site.variable, self.functions[earlier.site]
+            if owner == function and variable in read and earlier.site != step.site:
+                latest[variable] = earlier
+            elif owner != function and owner in read and variable.startswith("return "):
+                latest[owner] = earlier
+        return list(latest.values())
+
+    def only_passes_on(self, site: Site) -> bool:
+        """Whether the line does no arithmetic of its own."""
+        harmless = _RESHAPERS | set(self.functions.values())
+        value = getattr(self.nodes[site], "value", None) if " " not in site.variable else None
+        return not isinstance(self.nodes[site], ast.AugAssign) and not any(
+            isinstance(part, ast.BinOp | ast.UnaryOp | ast.Compare | ast.Slice | ast.IfExp)
+            or (isinstance(part, ast.Call) and last_name(part.func) not in harmless)
+            for part in ast.walk(value or self.nodes[site])
+        )
+
+    def outputs(self, names: list[str]) -> dict[Site, str]:
+        """The sites that give the function's outputs: its return, and the lines just before."""
+        entry, found = self.functions[self.steps[-1].site], {}
+        for step in self.steps[-len(names) - 9 :]:
+            kind, _, position = step.site.variable.partition(" ")
+            if kind == "return" and self.functions[step.site] == entry:
+                for name in names[int(position) :][:1]:
+                    sources = self.inputs(step) if self.only_passes_on(step.site) else []
+                    found[step.site] = name
+                    if len(sources) == 1:
+                        found[sources[0].site] = name
+        return found
+
+
+class Probes(ast.NodeTransformer):
+    """Makes copies of a program's code, in `trees`, that report to a Tracer."""
 
     def __init__(self, program: Program) -> None:
         self.sites: list[Site] = []
-        self.nodes: dict[Site, ast.AST] = {}  # what each site evaluates
-        self.owners: dict[Site, str] = {}  # the function that each site is in
-        self._steps: list[Step] = []
-        self._seen: dict[int, tuple[tuple[int, ...], Any]] = {}
-        self._spent: Counter[int] = Counter()
-        self._turn = 0
-        definitions = program.definitions()
-        self._wanted = {(file, node.lineno) for file, node in definitions}
-        self._entry = [(file, node.lineno) for file, node in definitions[:1]]
+        self.nodes: dict[Site, ast.AST] = {}
+        self.functions: dict[Site, str] = {}
+        self._wanted = [(file, node.lineno) for file, node in program.definitions()]
         self._function, self._counts_passes = "", False
-        trees = {}
-        for self._file, source in program.sources.items():
-            trees[self._file] = ast.fix_missing_locations(self.visit(copy.deepcopy(source.tree)))
-        self.trees: Trees = trees
-        setattr(builtins, _NAME, self)
-
-    # Placing the probes.
+        self.trees: dict[str, ast.Module] = {}
+        for file, source in program.sources.items():
+            self._file = file
+            self.trees[file] = ast.fix_missing_locations(self.visit(parse(source.code)))
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
-        outer = self._function, self._counts_passes
-        if self._function or (self._file, node.lineno) in self._wanted:
-            self._function, self._counts_passes = (
-                node.name,
-                (self._file, node.lineno) in self._entry,
-            )
+        outer, place = (self._function, self._counts_passes), (self._file, node.lineno)
+        if self._function or place in self._wanted:
+            self._function, self._counts_passes = node.name, [place] == self._wanted[:1]
         self.generic_visit(node)
         self._function, self._counts_passes = outer
         return node
@@ -57,46 +93,65 @@ class Tracer(ast.NodeTransformer):
         self._counts_passes = outermost
         if not outermost:
             return node
-        node.body.insert(0, self._probe(node, "next_pass()"))
-        return [node, self._probe(node, "leave()")]
+        node.body.insert(0, _statement(f"{_NAME}.next_pass()", node))
+        return [node, _statement(f"{_NAME}.leave()", node)]
 
     visit_While = visit_For
 
     def visit_Assign(self, node: ast.stmt) -> list[ast.stmt]:
-        names = assigned(node) if self._function else []
-        calls = [f"see({self._site(node.lineno, name, node)}, {name})" for name in names]
-        return [node, *(self._probe(node, call) for call in calls)]
+        names = [n for n in ast.walk(node) if isinstance(n, ast.Name)]
+        bound = {name.id for name in names if isinstance(name.ctx, ast.Store)}
+        probes = [
+            f"{name} = " * (name in bound) + f"{_NAME}.see({self._site(node, name)}, {name})"
+            for name in assigned(node)
+            if self._function
+        ]
+        return [node, *(_statement(probe, node) for probe in probes)]
 
     visit_AugAssign = visit_AnnAssign = visit_Expr = visit_Assign
 
     def visit_Return(self, node: ast.Return) -> ast.AST:
-        """Returned values are sites named "return 0", "return 1" and so on."""
         if not self._function or node.value is None:
             return node
         values = node.value.elts if isinstance(node.value, ast.Tuple) else [node.value]
         if not any(isinstance(value, ast.Starred) for value in values):
             for k, value in enumerate(values):
-                site = ast.Constant(self._site(value.lineno, f"return {k}", value))
                 see = ast.Attribute(ast.Name(_NAME, ast.Load()), "see", ast.Load())
-                values[k] = ast.Call(see, [site, value], [])
+                values[k] = ast.Call(
+                    see, [ast.Constant(self._site(value, f"return {k}")), value], []
+                )
             node.value = node.value if isinstance(node.value, ast.Tuple) else values[0]
         return node
 
-    def _site(self, line: int, variable: str, node: ast.AST) -> int:
-        site = Site(self._file, line, variable)
+    def _site(self, node: ast.stmt | ast.expr, variable: str) -> int:
+        site = Site(self._file, node.lineno, variable)
         self.sites.append(site)
-        self.nodes[site], self.owners[site] = node, self._function
+        self.nodes[site], self.functions[site] = node, self._function
         return len(self.sites) - 1
 
-    def _probe(self, node: ast.stmt, call: str) -> ast.stmt:
-        probe = ast.parse(f"{_NAME}.{call}").body[0]
-        for part in ast.walk(probe):
-            ast.copy_location(part, node)
-        return probe
 
-    # What the probes call.
+def _statement(code: str, beside: ast.stmt) -> ast.stmt:
+    statement = ast.parse(code).body[0]
+    for part in ast.walk(statement):
+        ast.copy_location(part, beside)
+    return statement
+
+
+class Tracer:
+    """Collects what the probes see. With `swap`, it forces that one value on the port."""
+
+    def __init__(self, probes: Probes, swap: Step | None = None) -> None:
+        self._probes, self._swap = probes, swap
+        self._steps: list[Step] = []
+        self._seen: dict[int, tuple[tuple[int, ...], Any]] = {}
+        self._spent: Counter[int] = Counter()
+        self._turn = 0
+        setattr(builtins, _NAME, self)
 
     def see(self, site: int, value: Any) -> Any:
+        swap = self._swap
+        if swap and (swap.site, swap.turn) == (self._probes.sites[site], self._turn):
+            value = np.array(swap.value).reshape(np.shape(value))[()]
         if isinstance(value, float | int):
             self._seen[site] = (), value
         elif isinstance(value, list) and len(value) > STATEMENT_BUDGET:
@@ -110,6 +165,8 @@ class Tracer(ast.NodeTransformer):
         return value
 
     def next_pass(self) -> None:
+        if self._swap and 0 < self._swap.turn == self._turn:
+            raise SystemExit  # the swap has shown all that it can
         self._flush(last=self._turn == 0)
         self._turn += 1
 
@@ -117,9 +174,9 @@ class Tracer(ast.NodeTransformer):
         self._flush(last=True)
         self._turn = 0
 
-    def take(self) -> list[Step]:
+    def take(self) -> Traced:
         self.leave()
-        return self._steps
+        return Traced(self._steps, self._probes.nodes, self._probes.functions)
 
     def _flush(self, *, last: bool) -> None:
         for site, (shape, value) in self._seen.items():
@@ -127,5 +184,5 @@ class Tracer(ast.NodeTransformer):
                 size = math.prod(shape)
                 self._spent[site] += max(size, STEP_COST)
                 kept = as_numbers(value) if size <= STATEMENT_BUDGET else None
-                self._steps.append(Step(self.sites[site], self._turn, shape, kept))
+                self._steps.append(Step(self._probes.sites[site], self._turn, shape, kept))
         self._seen = {}

@@ -7,8 +7,8 @@ import numpy as np
 from jinja2 import Environment, FileSystemLoader
 
 from pyport.files import replacing
-from pyport.parity.parting import Track, compare_steps, tracks
 from pyport.parity.results import Result
+from pyport.parity.tracks import Track, compare_steps, tracks
 from pyport.ports.names import same_argument
 from pyport.runs import Reference, Site, Step
 from pyport.view.chart import history_charts
