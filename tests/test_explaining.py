@@ -137,6 +137,18 @@ def test_any_numeric_function(verdict, write, body, python, call, cause):
             15,
             "uses slope (line 9)",
         ),
+        (
+            ["    w -= ", "    if i == 699: alpha = np.sqrt(alpha)\n        w -= "],
+            10,
+            15,
+            "first time",
+        ),
+        (
+            ["    w -= ", "    if i < np.sqrt(5e5):\n            w -= "],
+            10,
+            15,
+            "keeps line 11 from running",
+        ),
         (["** 2)", "** 4)"], 3, 18, "J_history(1)"),
     ],
 )

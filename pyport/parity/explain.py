@@ -1,7 +1,6 @@
 """Say where and why a port differs: by a proven fix, or else by the traces."""
 
 import inspect
-import time
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -26,7 +25,7 @@ def explain(
     """The result with ever more to say. `trials` are of the calls tried, best first."""
     reference, trial, cause = bench.reference, trials[0], result.cause or ""
     assert trial.failing is not None
-    started, parting = time.process_time(), None
+    parting = None
     if failure := trial.runs[trial.failing].failure:
         spot = Spot(failure.file, failure.line) if failure.line else None
     else:
@@ -34,11 +33,10 @@ def explain(
         traced = trace()
         if traced.steps and cause in _IN_THE_VALUES:
             parting = first_parting(reference.runs[trial.failing], reference.outputs, traced, trace)
-        spot = _origin(parting) if parting else spot_of_cause(program, cause, traced.steps)
-    run_time = time.process_time() - started
+        spot = Spot(*parting.origin[:2]) if parting else spot_of_cause(program, cause, traced.steps)
     lines = [_parting_line(parting, result), *_leads(parting)] if parting else []
     yield _pointed(reference, program, result, spot, parting, lines)
-    if cause in _CURABLE and (fix := Search(bench, program, trials, seconds).find(spot, run_time)):
+    if cause in _CURABLE and (fix := Search(bench, program, trials, seconds).find(spot)):
         yield _fixed(reference, program, result, fix, spot, parting)
 
 
@@ -55,13 +53,9 @@ def _pointed(
     if not spot:
         return result
     traced = octave_place(reference, *parting.octave.site[:2]) if parting else None
-    at_parting = parting and _origin(parting) == spot
+    at_parting = parting and Spot(*parting.origin[:2]) == spot
     octave = traced if at_parting else facing_place(reference, program, spot) or traced
     return replace(result, python=python_place(program, *spot), octave=octave)
-
-
-def _origin(parting: Parting) -> Spot:
-    return Spot(*(parting.trigger or parting.python.site)[:2])
 
 
 def _parting_line(parting: Parting, result: Result) -> str:
@@ -75,17 +69,14 @@ def _parting_line(parting: Parting, result: Result) -> str:
 
 
 def _leads(parting: Parting) -> Iterator[str]:
-    if parting.trigger:
-        yield (
-            f"Line {parting.python.site.line} computes it from {_spoken(parting.trigger)}, "
-            "which was steady until that very pass."
-        )
-    elif parting.unmatched:
+    if parting.reason:
+        yield parting.reason
+    if parting.unmatched:
         inputs = ", ".join(f"{_spoken(site)} (line {site.line})" for site in parting.unmatched)
-        yield f"That line uses {inputs}, which Octave's trace cannot confirm: look there too."
-    theirs, ours = parting.passes
-    if theirs != ours and theirs and ours:
-        yield f"Octave's outer loop made {theirs} passes, and the port's made {ours}."
+        yield (
+            f"Line {parting.origin.line} uses {inputs}, which Octave's trace cannot confirm: "
+            "look there too."
+        )
 
 
 def _spoken(site: Site) -> str:

@@ -14,7 +14,7 @@ from pyport.ports.program import Program, parse_all
 from pyport.ports.repairs import REPAIRS, Repair, removed_spelling, wrong_formula
 from pyport.runs import Failure
 
-BUDGET = 0.8  # seconds of processor time, plus ten runs of the cases
+BUDGET = 0.8  # seconds of processor time, plus five tries of the unedited port
 
 
 class Edit(NamedTuple):
@@ -52,20 +52,19 @@ class Search:
         others = [trial.call for trial in trials[1:] if crashed or is_usual(trial.call)]
         others = [call for call in others if "pd." not in call.text]
         self.calls = [trials[0].call, *others[: 14 if crashed else 3]]
-        self.cases = list(bench.smallest_first)
         self.limit = seconds
 
-    def find(self, suspect: tuple[str, int] | None, run_time: float) -> Fix | None:
+    def find(self, suspect: tuple[str, int] | None) -> Fix | None:
         """Among edits of one kind, those nearest the suspect line come first."""
-        self.limit = min(self.seconds, 0.25 + 20 * run_time)
-        deadline = time.process_time() + min(BUDGET + 10 * run_time, self.seconds)
+        started = time.process_time()
         unedited = self._try(())
         if not unedited or unedited.trial.failing is None:  # then no edit would prove anything
             return None
-        self.cases.sort(key=lambda k: k != unedited.trial.failing)
-        singles = self._singles(suspect)
+        took = time.process_time() - started
+        self.limit = min(self.seconds, 1 + 20 * took)
+        deadline = started + min(BUDGET + 5 * took, self.seconds)
+        singles, baseline = self._singles(suspect), unedited.trial.score
         scores: dict[Edits, Score] = {}
-        baseline = (self._try(()) or unedited).trial.score
         for edits in chain(singles, _pairs(singles, scores, baseline)):
             if time.process_time() > deadline:
                 break
@@ -87,7 +86,14 @@ class Search:
         singles: list[Edits] = []
         for repair in REPAIRS:
             found = [
-                Edit(repair, where, self.codes[where].line_at(splices[0].start), tuple(splices))
+                Edit(
+                    repair,
+                    where,
+                    node.lineno
+                    if isinstance(node, ast.expr)
+                    else self.codes[where].line_at(splices[0].start),
+                    tuple(splices),
+                )
                 for where, node in nodes
                 for splices in repair(node, self.codes[where])
                 if splices
@@ -115,7 +121,11 @@ class Search:
             return None
         trials = []
         for call in self.calls:
-            trials.append(self.bench.trial(self.program, namespace, call, self.cases, self.limit))
+            trials.append(
+                self.bench.trial(
+                    self.program, namespace, call, self.bench.smallest_first, self.limit
+                )
+            )
             if trials[-1].failing is None or trials[-1].hangs:
                 break
         return Fix(edits, texts, max(trials, key=lambda trial: trial.score))

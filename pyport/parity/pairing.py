@@ -4,10 +4,19 @@ Their values agree for some passes, or they give the same output, or they have t
 size. A site with no such evidence has no partner.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from pyport.parity.compare import same_size
-from pyport.parity.tracks import Track, alike, facing_steps, is_blank, is_placeholder, last, tracks
+from pyport.parity.tracks import (
+    Track,
+    alike,
+    facing_steps,
+    is_part_of,
+    is_placeholder,
+    last,
+    tracks,
+)
 from pyport.ports.names import same_argument
 from pyport.ports.tracing import Traced
 from pyport.runs import Run, Site, Step
@@ -29,14 +38,13 @@ class Pairing:
         self.partners = {site: found for site in self.ours if (found := self._partner(site))}
 
     def is_right(self, step: Step) -> bool:
-        """Whether Octave's trace confirms this value."""
-        track = self.ours[step.site]
+        """Whether Octave's trace confirms this value, as one of its own or as a part of one."""
         if partner := self.partners.get(step.site):
             return not partner.parted or step.turn < partner.parted[1].turn
-        return is_placeholder(track) or any(
-            alike(*pair, theirs)
-            for theirs in self.theirs.values()
-            for pair in facing_steps(theirs, {step.turn: step})
+        theirs = [track.get(step.turn) or last(track) for track in self.theirs.values()]
+        return is_placeholder(self.ours[step.site]) or any(
+            alike(other, step, {0: other}) or is_part_of(other, step)
+            for other in theirs + self.given
         )
 
     def _partner(self, site: Site) -> Partner | None:
@@ -46,27 +54,23 @@ class Pairing:
             return self._compared(self.theirs[named[-1]], ours, exactly=True)[1] if named else None
         if is_placeholder(ours):
             return None
-        namesake, best = self._namesake(site), None
+        namesakes, parted = set(self._namesakes(site)), []
         for other, track in self.theirs.items():
             agreed, partner = self._compared(track, ours)
             if partner and not partner.parted:
                 return partner
             # A pass or two can agree by chance: from theta = 0, the first step equals theta.
-            if partner and (agreed >= 3 or other == namesake):
-                best = max(
-                    best or (-1, False, partner),
-                    (agreed, other == namesake, partner),
-                    key=lambda b: b[:2],
-                )
+            if partner and (agreed > 3 or other in namesakes):
+                parted.append(((agreed, other in namesakes), partner))
         for given in self.given:
             if all(alike(given, step, {0: given}) for step in (last(ours), *ours.values())):
                 return Partner(given.site, None)
-        return best[2] if best else None
+        return max(parted, key=lambda item: item[0])[1] if parted else None
 
     def _compared(
         self, theirs: Track, ours: Track, *, exactly: bool = False
     ) -> tuple[int, Partner | None]:
-        """How many telling passes agree before the two part."""
+        """How many passes agree before the two part."""
         pairs, agreed = facing_steps(theirs, ours), 0
         if not pairs:
             return 0, None
@@ -78,12 +82,12 @@ class Pairing:
                 if in_step or not alike(*ends, theirs, exactly=exactly):
                     return agreed, Partner(pair[0].site, pair if in_step else ends)
                 break
-            agreed += not is_blank(pair[0])
+            agreed += 1
         unequal = exactly and max(ours) != max(theirs) and not alike(*ends, theirs, exactly=True)
         return agreed, Partner(ends[0].site, ends if unequal else None)
 
-    def _namesake(self, site: Site) -> Site | None:
-        """The Octave site of the same name and size: last for last, or nth for nth."""
+    def _namesakes(self, site: Site) -> Iterator[Site]:
+        """In each Octave file, the like-named site of this size: last for last, or nth for nth."""
         function = self.python.functions[site]
         same = [
             other
@@ -91,14 +95,18 @@ class Pairing:
             if (other.variable, self.python.functions[other]) == (site.variable, function)
             if not is_placeholder(track)
         ]
-        named = [other for other in self.theirs if same_argument(other.variable, site.variable)]
-        named = [other for other in named if other.variable == site.variable] or named
-        if not named or (site != same[-1] and len(same) != len(named)):
-            return None
-        namesake = named[same.index(site) - len(same)]
-        pairs = facing_steps(self.theirs[namesake], self.ours[site])
-        fits = pairs and same_size(pairs[0][0].shape, pairs[0][1].shape)
-        return namesake if fits and not self._rescaled(*pairs[0]) else None
+        for file in {other.file for other in self.theirs}:
+            named = [
+                s
+                for s in self.theirs
+                if s.file == file and same_argument(s.variable, site.variable)
+            ]
+            named = [other for other in named if other.variable == site.variable] or named
+            if named and (site == same[-1] or len(same) == len(named)):
+                namesake = named[same.index(site) - len(same)]
+                for theirs, ours in facing_steps(self.theirs[namesake], self.ours[site])[:1]:
+                    if same_size(theirs.shape, ours.shape) and not self._rescaled(theirs, ours):
+                        yield namesake
 
     def _rescaled(self, octave: Step, python: Step) -> bool:
         """Whether the two differ only by 2 or by a size, which a later line may make up for."""
@@ -106,4 +114,4 @@ class Pairing:
         sizes = {n for step in self.given for n in step.shape if n} | {1}
         factors = {f for n in sizes for k in (n, 2 * n) for f in (k, 1 / k)} - {1}
         scaled = (python._replace(value=python.value * factor) for factor in factors)
-        return any(alike(octave, step, {0: octave}) for step in scaled)
+        return bool(python.value.any()) and any(alike(octave, step, {0: octave}) for step in scaled)

@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-import numpy as np
-
 from pyport.parity.compare import Difference, same_size
 from pyport.parity.pairing import Pairing
 from pyport.parity.tracks import alike, compare_steps, facing_steps, last, tracks
@@ -19,9 +17,9 @@ class Parting(NamedTuple):
     python: Step
     octave: Step
     difference: Difference
-    trigger: Site | None  # an input of that line which was steady until this very pass
+    origin: Site  # the line to look at: that of `python`, or one that is shown to lead to it
+    reason: str  # how it is shown, if it is another
     unmatched: list[Site]  # inputs of that line which Octave has no value for
-    passes: tuple[int, int]  # how many Octave's loop made, and Python's
 
 
 def first_parting(
@@ -30,24 +28,27 @@ def first_parting(
     """`swapped` runs the port again with this step's value forced on it."""
     pairing = Pairing(octave, outputs, python)
     order = {id(step): k for k, step in enumerate(python.steps)}
-    parted = [partner.parted for partner in pairing.partners.values() if partner.parted]
-    for theirs, ours in sorted(parted, key=lambda pair: order[id(pair[1])]):
-        track = pairing.theirs[theirs.site]
-        difference = compare_steps(theirs, ours, track)
-        if not (difference and difference.kind) or _is_cleared(pairing, ours.site):
-            continue
-        if cure := _earlier_cause(pairing, theirs, ours, swapped):
-            theirs, ours = cure
-            difference = compare_steps(theirs, ours, pairing.theirs[theirs.site]) or difference
-        while len(inputs := _unmatched(pairing, ours)) == 1 and python.only_passes_on(ours.site):
-            ours = inputs[0]
-        trigger = next(
-            (s.site for s in _ancestors(pairing, ours) if _first_change(pairing, s)), None
-        )
-        passes = [max((step.turn for step in t), default=0) for t in (octave.trace, python.steps)]
-        unmatched = [step.site for step in inputs]
-        return Parting(ours, theirs, difference, trigger, unmatched, (passes[0], passes[1]))
-    return None
+    found = []
+    for site, partner in pairing.partners.items():
+        if partner.parted and not _is_cleared(pairing, site):
+            theirs, ours = partner.parted
+            difference = compare_steps(theirs, ours, pairing.theirs[theirs.site])
+            if difference and difference.kind:
+                found.append((_source_of(pairing, ours), theirs, ours, difference))
+    if not found:
+        return None
+    source, theirs, ours, difference = min(found, key=lambda f: (order[id(f[0])], order[id(f[2])]))
+    if cure := _earlier_cause(pairing, theirs, ours, swapped):
+        theirs, ours = cure
+        difference = compare_steps(theirs, ours, pairing.theirs[theirs.site]) or difference
+        source = _source_of(pairing, ours)
+    passed_on = f"Line {ours.site.line} only passes on the value from line {source.site.line}."
+    origin, reason = _turning_point(pairing, source, theirs) or (
+        source.site,
+        passed_on * (source is not ours),
+    )
+    unmatched = [step.site for step in _unmatched(pairing, source) if origin == source.site]
+    return Parting(ours, theirs, difference, origin, reason, unmatched)
 
 
 def _is_cleared(pairing: Pairing, site: Site) -> bool:
@@ -64,6 +65,21 @@ def _unmatched(pairing: Pairing, step: Step) -> list[Step]:
     return [source for source in pairing.python.inputs(step) if not pairing.is_right(source)]
 
 
+def _source_of(pairing: Pairing, step: Step) -> Step:
+    """Back through lines that do no arithmetic, to the input that was first wrong."""
+
+    def first_wrong(source: Step) -> int:
+        steps = pairing.ours[source.site].values()
+        return next(s.turn for s in (*islice(steps, 20), source) if not pairing.is_right(s))
+
+    while pairing.python.only_passes_on(step.site) and (inputs := _unmatched(pairing, step)):
+        earliest, *others = sorted(inputs, key=first_wrong)
+        if others and first_wrong(others[0]) == first_wrong(earliest):
+            break
+        step = earliest
+    return step
+
+
 def _ancestors(pairing: Pairing, step: Step) -> list[Step]:
     """The unconfirmed values that this one comes from, earliest first."""
     found = [step]
@@ -73,10 +89,34 @@ def _ancestors(pairing: Pairing, step: Step) -> list[Step]:
     return found[:0:-1]
 
 
-def _first_change(pairing: Pairing, step: Step) -> bool:
-    before = [other for turn, other in pairing.ours[step.site].items() if 0 < turn < step.turn]
-    steady = len(before) >= 3 and all(np.array_equal(s.value, before[0].value) for s in before)  # type: ignore[arg-type]
-    return steady and not np.array_equal(step.value, before[0].value)  # type: ignore[arg-type]
+def _turning_point(pairing: Pairing, step: Step, theirs: Step) -> tuple[Site, str] | None:
+    """A line that starts to behave differently in the very pass where the values part."""
+    passes = [max(map(max, side.values())) for side in (pairing.theirs, pairing.ours)]
+    guards = pairing.python.guards
+    for site in pairing.ours:
+        if (
+            site.variable == "break"
+            and passes[1] < passes[0]
+            and step.turn in (0, passes[1], passes[1] - 1)
+        ):
+            return guards.get(site, site), f"It leaves the loop in pass {passes[1]} of {passes[0]}."
+    if step.site in guards and step.turn == max(pairing.ours[step.site]) < min(
+        theirs.turn, passes[1]
+    ):
+        return guards[step.site], f"This test keeps line {step.site.line} from running after that."
+    for source in [*_ancestors(pairing, step), step] if step.turn > 3 else ():
+        before = [s for turn, s in pairing.ours[source.site].items() if 0 < turn < step.turn]
+        if source.turn == step.turn and not before:
+            return source.site, f"Line {source.site.line} runs for the first time in that pass."
+        steady = before[2:] and all(alike(before[0], s, {0: s}, exactly=True) for s in before)
+        if (
+            source is not step
+            and steady
+            and not alike(before[0], source, {0: source}, exactly=True)
+        ):
+            name = source.site.variable
+            return source.site, f"It comes from {name}, which was steady until that very pass."
+    return None
 
 
 def _earlier_cause(

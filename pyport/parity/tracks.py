@@ -61,3 +61,20 @@ def alike(octave: Step, python: Step, track: Track, *, exactly: bool = False) ->
     versions = [ours] if exactly else [ours, -ours, *[ours.T] * (ours.ndim == 2)]
     differences = (compare_steps(octave, python._replace(value=v), track) for v in versions)
     return any(difference and difference.kind is None for difference in differences)
+
+
+def is_part_of(octave: Step, python: Step) -> bool:
+    """Whether each of Python's numbers is among Octave's, as in a slice or a single element."""
+    if (
+        octave.value is None
+        or python.value is None
+        or not 0 < python.value.size < octave.value.size
+    ):
+        return False
+    theirs, ours = np.sort(octave.value, axis=None), python.value.ravel()
+    slack = TOLERANCE * np.abs(ours)
+    return bool(
+        (
+            np.searchsorted(theirs, ours - slack) < np.searchsorted(theirs, ours + slack, "right")
+        ).all()
+    )

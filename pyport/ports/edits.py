@@ -80,7 +80,7 @@ class Code:
     def apply(self, splices: Iterable[Splice]) -> str:
         parts: list[bytes] = []
         done = 0
-        for start, end, new in sorted(splices, key=lambda splice: splice[:2]):
+        for start, end, new in sorted(dict.fromkeys(splices), key=lambda splice: splice[:2]):
             if start < done:
                 raise Overlap
             second_keyword = parts and start == done and re.match(r"\w+=", new)

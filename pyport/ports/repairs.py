@@ -33,8 +33,18 @@ def removed_spelling(node: ast.AST, code: Code) -> Edits:
         case ast.Attribute(ast.Name("np" | "numpy"), old) | ast.Call(ast.Name("mat" as old)):
             if old in _REMOVED:
                 yield code.rename(getattr(node, "func", node), _REMOVED[old])
-        case ast.Attribute(ast.Name("scipy" | "sp") as module):
-            yield code.replace(module, "np")
+        case ast.Attribute(ast.Name("scipy" | "sp") as module, name) if name not in (
+            "linalg",
+            "special",
+        ):
+            first = re.search(rb"(?m)^(import|from) (?!__future__)", code.bytes)
+            lacks_np = first and b"numpy as np" not in code.bytes
+            imports = (
+                [Splice(first.start(), first.start(), "import numpy as np\n")]
+                if first and lacks_np
+                else []
+            )
+            yield imports + code.replace(module, "np")
         case ast.Call(ast.Attribute(_, "asfarray") as function):
             yield code.rename(function, "asarray") + code.keyword(node, "dtype", "float")
         case ast.Call(ast.Attribute(_, "as_matrix") as function):
@@ -43,8 +53,6 @@ def removed_spelling(node: ast.AST, code: Code) -> Edits:
             yield code.replace(node, f"{code.tight(value)}.item()")
         case ast.Assign([ast.Subscript()], value):
             yield code.follow(value, ".item()")
-        case ast.Import([ast.alias("scipy", alias)]):
-            yield code.replace(node, f"import numpy as {alias or 'scipy'}")
         case ast.ImportFrom("scipy"):
             yield code.replace(node, code.text(node).replace("scipy", "numpy", 1))
 
@@ -252,6 +260,24 @@ def factor_of_two(node: ast.AST, code: Code) -> Edits:
             yield code.follow(node, " / 2")
 
 
+def guard_constant(node: ast.AST, code: Code) -> Edits:
+    """added constant
+    A small constant that guards against 0 changes every result a little. Octave adds none.
+    """
+    match node:
+        case ast.BinOp(left, ast.Add(), small) if re.fullmatch(
+            r"(?i)\w*eps\w*|[\d.]+e-\d+|0\.000\d+", code.text(small)
+        ):
+            start, end = code.span(small)
+            yield [
+                Splice(
+                    len(code.bytes[: code.bytes.rindex(b"+", code.span(left)[1], start)].rstrip()),
+                    end,
+                    "",
+                )
+            ]
+
+
 def output_order(node: ast.AST, code: Code) -> Edits:
     """output order
     The outputs must come back in Octave's order.
@@ -329,6 +355,7 @@ REPAIRS: list[Repair] = [
     integer_array,
     flat_against_column,
     factor_of_two,
+    guard_constant,
     output_order,
     wrong_formula,
 ]

@@ -17,6 +17,7 @@ from pyport.runs import STATEMENT_BUDGET, STEP_COST, Site, Step
 
 _NAME = "__pyport__"
 _RESHAPERS = {"float", "array", "asarray", "item", "append", "copy", "ravel", "flatten", "squeeze"}
+_RESHAPERS |= {"concatenate", "hstack", "vstack", "column_stack", "list", "tolist"}
 
 
 class Traced(NamedTuple):
@@ -25,11 +26,13 @@ class Traced(NamedTuple):
     steps: list[Step]
     nodes: dict[Site, ast.AST]
     functions: dict[Site, str]
+    guards: dict[Site, Site]  # the `if` that a site stands under
 
     def inputs(self, step: Step) -> list[Step]:
         """The latest steps before this one that gave it what it reads."""
         node, function = self.nodes[step.site], self.functions[step.site]
-        read = names_in(node) | ({step.site.variable} if isinstance(node, ast.AugAssign) else set())
+        read = names_in(_value(node))
+        read |= {step.site.variable} if isinstance(node, ast.AugAssign) else set()
         latest: dict[str, Step] = {}
         for earlier in self.steps:
             if earlier is step:
@@ -44,11 +47,10 @@ class Traced(NamedTuple):
     def only_passes_on(self, site: Site) -> bool:
         """Whether the line does no arithmetic of its own."""
         harmless = _RESHAPERS | set(self.functions.values())
-        value = getattr(self.nodes[site], "value", None) if " " not in site.variable else None
         return not isinstance(self.nodes[site], ast.AugAssign) and not any(
             isinstance(part, ast.BinOp | ast.UnaryOp | ast.Compare | ast.Slice | ast.IfExp)
             or (isinstance(part, ast.Call) and last_name(part.func) not in harmless)
-            for part in ast.walk(value or self.nodes[site])
+            for part in ast.walk(_value(self.nodes[site]))
         )
 
     def outputs(self, names: list[str]) -> dict[Site, str]:
@@ -65,6 +67,13 @@ class Traced(NamedTuple):
         return found
 
 
+def _value(node: ast.AST) -> ast.AST:
+    """The expression whose value a site takes."""
+    if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):  # of `.append`
+        return ast.Tuple(node.value.args)
+    return getattr(node, "value", node) if isinstance(node, ast.stmt) else node
+
+
 class Probes(ast.NodeTransformer):
     """Makes copies of a program's code, in `trees`, that report to a Tracer."""
 
@@ -72,6 +81,8 @@ class Probes(ast.NodeTransformer):
         self.sites: list[Site] = []
         self.nodes: dict[Site, ast.AST] = {}
         self.functions: dict[Site, str] = {}
+        self.guards: dict[Site, Site] = {}
+        self._guard: Site | None = None
         self._wanted = [(file, node.lineno) for file, node in program.definitions()]
         self._function, self._counts_passes = "", False
         self.trees: dict[str, ast.Module] = {}
@@ -98,7 +109,23 @@ class Probes(ast.NodeTransformer):
 
     visit_While = visit_For
 
+    def visit_If(self, node: ast.If) -> ast.AST:
+        outer, self._guard = self._guard, Site(self._file, node.lineno, "if")
+        self.generic_visit(node)
+        self._guard = outer
+        return node
+
+    def visit_Break(self, node: ast.Break) -> list[ast.stmt]:
+        return [_statement(f"{_NAME}.see({self._site(node, 'break')}, 1)", node), node]
+
     def visit_Assign(self, node: ast.stmt) -> list[ast.stmt]:
+        for part in ast.walk(node):  # what np.empty holds is chance, where Octave's holds zeros
+            if (
+                isinstance(part, ast.Attribute)
+                and part.attr in ("empty", "empty_like")
+                and last_name(part.value) == "np"
+            ):
+                part.attr = part.attr.replace("empty", "zeros")
         names = [n for n in ast.walk(node) if isinstance(n, ast.Name)]
         bound = {name.id for name in names if isinstance(name.ctx, ast.Store)}
         probes = [
@@ -127,6 +154,7 @@ class Probes(ast.NodeTransformer):
         site = Site(self._file, node.lineno, variable)
         self.sites.append(site)
         self.nodes[site], self.functions[site] = node, self._function
+        self.guards |= {site: self._guard} if self._guard else {}
         return len(self.sites) - 1
 
 
@@ -176,7 +204,7 @@ class Tracer:
 
     def take(self) -> Traced:
         self.leave()
-        return Traced(self._steps, self._probes.nodes, self._probes.functions)
+        return Traced(self._steps, self._probes.nodes, self._probes.functions, self._probes.guards)
 
     def _flush(self, *, last: bool) -> None:
         for site, (shape, value) in self._seen.items():
