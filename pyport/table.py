@@ -95,9 +95,11 @@ class Table:
 
     def _numbers(self, lines: list[str], first: int) -> Array:
         layout = self.layout
-        if not layout.margin and not layout.decimal_comma:
-            numbers = self._parse(lines, layout.separator)
-            if numbers is not None:
+        if not layout.margin and not (layout.decimal_comma and layout.separator == ","):
+            numbers = self._parse(
+                [*map(self._pointed, lines)] if layout.decimal_comma else lines, layout.separator
+            )
+            if numbers is not None:  # most blocks need no tidying
                 return numbers
         rows = [
             (k, split(text, layout.separator))
@@ -125,7 +127,9 @@ class Table:
         margin, width = self.layout.margin, self.layout.width
         if len(cells) != margin + width or any(cells[:margin]):
             return "?"
-        row = ";".join(cells[margin:])
+        return self._pointed(";".join(cells[margin:]))
+
+    def _pointed(self, row: str) -> str:
         return row.replace(".", "?").replace(",", ".") if self.layout.decimal_comma else row
 
     def _fault(self, cells: list[str]) -> str | None:

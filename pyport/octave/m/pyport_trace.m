@@ -2,39 +2,41 @@ function trace = pyport_trace(action, bounds)
   % Collect what the probes leave in pyport_seen, once for each pass of the outer loop.
   % bounds is [sites, budget, cost]; runs.py explains the last two.
   global pyport_seen
-  persistent turn spent budget cost steps values used
-  mlock();
+  persistent turn blank limits spent passes turns waiting bytes steps values
   if action(1) == 'b' % begin
-    [turn, used, budget, cost] = deal(0, 0, bounds(2), bounds(3));
-    spent = zeros(1, bounds(1));
-    [steps, values] = deal(cell(1, 64));
-    pyport_seen = cell(size(spent));
+    mlock();
+    [turn, waiting, bytes] = deal(0);
+    [limits, spent, passes, steps, values] = deal(bounds, zeros(bounds(1), 1), {}, [], {});
+    [blank, pyport_seen] = deal(cell(bounds(1), 1));
     return
   end
-  sites = find(~cellfun('isempty', pyport_seen));
-  if action(1) == 'p' && turn > 0 % a pass that is not the last
-    sites = sites(spent(sites) < budget);
+  % Passes wait, and are sifted in batches: Octave is slow at doing a little at a time.
+  passes{++waiting} = pyport_seen(:);
+  turns(waiting) = turn;
+  bytes += sizeof(pyport_seen);
+  pyport_seen = blank;
+  if action(1) == 'p' && turn++ && waiting < 500 && bytes < 8e6
+    return
   end
-  if ~isempty(sites)
-    seen = [pyport_seen{sites}];
-    counts = cellfun('prodofsize', seen);
-    spent(sites) += max(counts, cost);
-    numeric = cellfun('isnumeric', seen) | cellfun('islogical', seen);
-    kept = numeric & counts <= budget & cellfun('isreal', seen);
-    used += 1;
-    if used > numel(steps)
-      [steps{2 * used}, values{2 * used}] = deal([]);
-    end
-    step = [sites; turn + 0 * sites; cellfun('size', seen, 1); counts; kept];
-    steps{used} = step(:, numeric);
-    values{used} = seen(kept);
-  end
-  pyport_seen = cell(size(spent));
-  turn = (turn + 1) * (action(1) == 'p');
+  seen = [passes{:}];
+  hit = ~cellfun('isempty', seen);
+  seen(hit) = [seen{hit}];
+  counts = cellfun('prodofsize', seen);
+  costs = hit .* max(counts, limits(3));
+  always = turns(1:waiting) == 0 | (1:waiting == waiting & action(1) ~= 'p'); % or the last pass
+  numeric = cellfun('isnumeric', seen) | cellfun('islogical', seen);
+  taken = hit & numeric & (always | spent + cumsum(costs, 2) - costs < limits(2));
+  kept = taken & counts <= limits(2) & cellfun('isreal', seen);
+  spent += sum(costs, 2);
+  [site, pass] = find(taken);
+  rows = cellfun('size', seen, 1);
+  steps = [steps; site(:), turns(pass)(:), rows(taken)(:), counts(taken)(:), kept(taken)(:)];
+  numbers = cellfun('double', cellfun('vec', seen(kept), 'UniformOutput', false), 'UniformOutput', false);
+  values{end + 1} = full(vertcat(numbers{:}));
+  [passes, waiting, bytes] = deal({}, 0, 0);
+  turn *= action(1) == 'p';
   if action(1) == 't' % take
-    numbers = cellfun('vec', [{}, values{:}], 'UniformOutput', false);
-    numbers = cellfun('double', numbers, 'UniformOutput', false);
-    trace = {[steps{:}], full(vertcat(numbers{:}))};
-    [steps, values] = deal({});
+    trace = {steps', vertcat(values{:})};
+    [steps, values] = deal([], {});
   end
 end
