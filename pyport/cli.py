@@ -144,8 +144,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = parser().parse_args(argv)
     # The matrices here are small, and BLAS threads would only slow the start and fight over cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    for stop in (signal.SIGTERM, signal.SIGHUP):  # tidy up as for Ctrl-C
-        signal.signal(stop, signal.default_int_handler)
+    for stop in signal.Signals:
+        if stop.name in ("SIGTERM", "SIGHUP"):  # tidy up as for Ctrl-C
+            signal.signal(stop, signal.default_int_handler)
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:
         from pyport import commands

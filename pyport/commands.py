@@ -45,15 +45,17 @@ def show(args: Namespace) -> int:
 
     check_output(args.html, _PAGE, [Path(args.name), split_port(args.port)[0]] if args.port else [])
     if args.port:
+        from pyport.octave.install import find_octave
         from pyport.octave.source import MFile
         from pyport.parity.cases import built_in_cases
+        from pyport.parity.shipped import is_shipped
 
         file = MFile(Path(args.name))
-        if built_in_cases(file):
+        if built_in_cases(file) and (find_octave() or is_shipped(file)):
             pair = {"reference": file.path, "ports": [args.port], "html": args.html, "call": []}
             return check(Namespace(**pair, call_as=None, function=None, timeout=None, json=False))
         remark = (
-            "This page shows the code alone, since there are no known inputs to run it on. "
+            "This page shows the code alone, since there are no known inputs or no Octave. "
             "For values, use pyport check with --call and --html."
         )
         write_page(args.html, [Section(listings[0].name, listings)], None, remark)
@@ -76,7 +78,8 @@ def show(args: Namespace) -> int:
 
 
 def fit(args: Namespace) -> int:
-    from pyport.model import check_settings, fit_blocks
+    from pyport.model import fit_blocks
+    from pyport.refusals import check_settings
     from pyport.table import Table
     from pyport.view.fit import epoch_lines, fit_text, prediction_line, remarks
 

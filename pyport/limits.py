@@ -1,9 +1,14 @@
 """Limits on the processes that run users' code."""
 
-import resource
+import sys
 from contextlib import suppress
 
 from pyport.errors import PyportError
+
+if sys.platform == "win32":
+    raise PyportError("parity, check and record need Linux or macOS; on Windows, run them in WSL")
+
+import resource
 
 MAX_SECONDS = 86_400
 OCTAVE_MEMORY = 4 << 30

@@ -1,8 +1,6 @@
 """Fit a line, a plane or more by the course's gradient descent."""
 
 import html
-import math
-import numbers
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -13,15 +11,19 @@ from numpy.typing import ArrayLike
 
 from pyport.convergence import CLOSE, Outlook
 from pyport.errors import PyportError
-from pyport.reduction import Reduced, reduce_table
+from pyport.reduction import Reduced, Sample, reduce_table
+from pyport.refusals import (
+    MAX_ITERATIONS,
+    as_floats,
+    check_settings,
+    check_table,
+    check_width,
+    default_names,
+)
 from pyport.regression import Array, computeCostMulti, gradientDescentMulti
-from pyport.table import MAX_FEATURES
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-MAX_ITERATIONS = 1_000_000
-SAMPLE_ROWS = 2000  # kept for plots
 
 
 @dataclass(repr=False, eq=False)
@@ -73,7 +75,7 @@ class Fit:
         n, features = len(self.mu), self.names[:-1]
         if hasattr(x, "columns") and sorted(map(str, x.columns)) == sorted(set(features)):
             x = np.asarray(x)[:, [[*map(str, x.columns)].index(name) for name in features]]
-        values = _floats(x, "x")
+        values = as_floats(x, "x")
         rows = values[..., None] if n == 1 and values.ndim < 2 else values
         if rows.ndim not in (1, 2) or rows.shape[-1] != n:
             raise PyportError(
@@ -121,7 +123,7 @@ def fit(
     With no alpha, a stable one is chosen. With no count, the descent runs until theta is within
     1e-6 of least squares, and raises ValueError if it cannot get there.
     """
-    features, target = _floats(x, "x"), _floats(y, "y")
+    features, target = as_floats(x, "x"), as_floats(y, "y")
     features = features[:, None] if features.ndim == 1 else features
     if (
         features.ndim != 2
@@ -135,7 +137,7 @@ def fit(
     n = features.shape[1]
     columns = getattr(x, "columns", [getattr(x, "name", None)] * n)
     labels = [*columns, getattr(y, "name", None)]
-    names = [a if isinstance(a, str) else b for a, b in zip(labels, _default_names(n), strict=True)]
+    names = [a if isinstance(a, str) else b for a, b in zip(labels, default_names(n), strict=True)]
 
     def blocks() -> Iterator[Array]:
         step = 1 + 200_000 // (n + 1)
@@ -149,7 +151,7 @@ def fit(
                 )
             yield block
 
-    _check_width(n)
+    check_width(n)
     return fit_blocks(blocks(), names, alpha, iterations, normalize)
 
 
@@ -162,11 +164,11 @@ def fit_blocks(
 ) -> Fit:
     """`fit`, for a table [x y] of finite numbers that comes a block of rows at a time."""
     check_settings(alpha, iterations)
-    sample = _Sample()
+    sample = Sample()
     with np.errstate(all="ignore"):
         reduced = reduce_table(map(sample.take, blocks))
     n = len(reduced.means) - 1
-    names = list(names or _default_names(n))
+    names = list(names or default_names(n))
     check_table(reduced, names)
     mu, sigma = scaling(reduced, normalize)
     outlook = Outlook(reduced, mu, sigma)
@@ -200,59 +202,6 @@ def descend(x: Array, y: Array, alpha: float, stops: Iterable[int]) -> Iterator[
         yield theta
 
 
-def check_settings(alpha: float | None, iterations: int | None) -> None:
-    if alpha is not None and not (isinstance(alpha, numbers.Real) and 0 < alpha < math.inf):
-        raise PyportError(f"alpha is {alpha!r}; give a number above 0, such as 0.01")
-    whole = isinstance(iterations, numbers.Real) and iterations % 1 == 0
-    if iterations is not None and not (whole and 0 <= iterations <= MAX_ITERATIONS):
-        raise PyportError(
-            f"iterations is {iterations!r}; give a whole number from 0 to the limit, "
-            f"{MAX_ITERATIONS:,}"
-        )
-
-
-def check_table(reduced: Reduced, names: Sequence[str] | None) -> None:
-    """Refuse a table that has no single sensible fit."""
-    n = len(reduced.means) - 1
-    _check_width(n)
-    if reduced.rows <= n:
-        raise PyportError(
-            f"too few rows: {reduced.rows}, for {n} feature{'s' * (n > 1)} and an intercept; "
-            f"give at least {n + 1}"
-        )
-    columns = zip(names or _default_names(n), reduced.means, reduced.deviations, strict=True)
-    for k, (name, mean, spread) in enumerate(columns):
-        if k < n and spread == 0:
-            raise PyportError(
-                f"{name} (column {k + 1}) is constant, so it explains nothing; "
-                "drop it. The column of ones is added for you, after normalising"
-            )
-        if not (abs(mean) < 1e100 and spread < 1e100) or 0 < spread < 1e-100:
-            raise PyportError(
-                f"{name} (column {k + 1}) is outside 1e-100 to 1e100; change its units"
-            )
-
-
-def _check_width(n: int) -> None:
-    if n < 1:
-        raise PyportError("the table has one column; give the features, and then the target last")
-    if n > MAX_FEATURES:
-        raise PyportError(f"{n} features are over the limit of {MAX_FEATURES}; keep fewer")
-
-
-def _default_names(n: int) -> list[str]:
-    return [*(f"x{k + 1}" for k in range(n)), "y"]
-
-
-def _floats(values: ArrayLike, name: str) -> Array:
-    try:
-        if np.iscomplexobj(values) or np.ma.isMaskedArray(values) and np.ma.is_masked(values):
-            raise ValueError("some values are complex or masked")
-        return np.asarray(values, dtype=float)
-    except (TypeError, ValueError) as error:
-        raise PyportError(f"{name} is not a table of numbers ({error}); convert it first") from None
-
-
 def _enough(outlook: Outlook, alpha: float) -> int:
     """A count that converges with room to spare; or, if none is in reach, one that shows it."""
     n = len(outlook.best)
@@ -279,21 +228,3 @@ def _out_of_reach(result: Fit) -> PyportError:
         f"(relative), and it would take about {needed:.2g}. That is because {why}. "
         "To see the unconverged theta, give a number of iterations"
     )
-
-
-class _Sample:
-    """An even sample of the rows that pass by: those that draw the smallest lots."""
-
-    def __init__(self) -> None:
-        self.rows, self._lots, self._seen = np.empty(0), np.empty(0), 0
-
-    def take(self, block: Array) -> Array:
-        # Multiples of the golden ratio scatter evenly, and fall in with no period of the data.
-        turns = np.arange(self._seen, self._seen + len(block)) * 0.6180339887498949
-        lots = turns - np.floor(turns)
-        drawn = lots < (self._lots.max() if len(self._lots) == SAMPLE_ROWS else 1)
-        rows = np.concatenate([self.rows.reshape(-1, block.shape[1]), block[drawn]])
-        lots = np.concatenate([self._lots, lots[drawn]])
-        kept = np.sort(np.argsort(lots)[:SAMPLE_ROWS])
-        self.rows, self._lots, self._seen = rows[kept], lots[kept], self._seen + len(block)
-        return block

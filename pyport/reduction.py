@@ -1,4 +1,4 @@
-"""Shrink a tall table to a few rows that have the same cost for every theta."""
+"""Shrink a tall table to a few rows that have the same cost for every theta, and to a sample."""
 
 from collections.abc import Iterable
 from typing import Any, NamedTuple
@@ -7,7 +7,8 @@ import numpy as np
 
 from pyport.regression import Array
 
-BLOCK_ROWS = 4096  # small enough to stay in the processor's cache
+BLOCK_ROWS = 640  # small enough to stay in the processor's cache, and on one BLAS thread
+SAMPLE_ROWS = 2000
 
 
 class Reduced(NamedTuple):
@@ -51,3 +52,21 @@ def reduce_table(blocks: Iterable[Array]) -> Reduced:
             R = np.linalg.qr(A, mode="r")
         m += len(block)
     return Reduced(m, origin + R[0, 1:] / R[0, 0], R[1:, 1:] / np.sqrt(m))
+
+
+class Sample:
+    """An even sample of the rows that pass by: those that draw the smallest lots."""
+
+    def __init__(self) -> None:
+        self.rows, self._lots, self._seen = np.empty(0), np.empty(0), 0
+
+    def take(self, block: Array) -> Array:
+        # Multiples of the golden ratio scatter evenly, and fall in with no period of the data.
+        turns = np.arange(self._seen, self._seen + len(block)) * 0.6180339887498949
+        lots = turns - np.floor(turns)
+        drawn = lots < (self._lots.max() if len(self._lots) == SAMPLE_ROWS else 1)
+        rows = np.concatenate([self.rows.reshape(-1, block.shape[1]), block[drawn]])
+        lots = np.concatenate([self._lots, lots[drawn]])
+        kept = np.sort(np.argsort(lots)[:SAMPLE_ROWS])
+        self.rows, self._lots, self._seen = rows[kept], lots[kept], self._seen + len(block)
+        return block

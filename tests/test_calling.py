@@ -2,6 +2,7 @@
 
 import json
 import os
+import textwrap
 import time
 
 import numpy as np
@@ -138,6 +139,42 @@ def test_a_process_that_a_port_starts_is_ended(verdict, write, tmp_path):
     time.sleep(0.2)
     alive = {p.pid for p in psutil.process_iter(["status"]) if p.info["status"] != "zombie"}
     assert not alive & set(map(int, (tmp_path / "pid").read_text().split()))
+
+
+@pytest.mark.parametrize(
+    "name, code",
+    [
+        (  # given lists, `-=` would leave the caller's theta alone
+            "gradientDescentMulti",
+            """
+            def descend(X, y, theta, alpha, n):
+                X, J = np.array(X), []
+                for _ in range(n):
+                    theta -= alpha * X.T @ (X @ theta - y) / len(y)
+                    J.append(np.mean((X @ theta - y) ** 2) / 2)
+                return theta, J
+            """,
+        ),
+        (  # given a DataFrame, std would have Octave's divisor
+            "meanNormalization",
+            """
+            import pandas as pd
+            def normalize(X):
+                return (X - X.mean(axis=0)) / X.std(axis=0), X.mean(axis=0), X.std(axis=0)
+            normalize(pd.read_csv("houses.csv").values)
+            """,
+        ),
+    ],
+)
+def test_an_odd_form_of_call_hides_no_fault(verdict, write, name, code):
+    result = verdict(name, write("p.py", NP + textwrap.dedent(code)))
+    assert result.verdict == "differ" and result.fix
+
+
+def test_swapped_arguments_are_neither_passed_nor_blamed(verdict, write):
+    reference = write("f.m", "function y = f(a, b)\n  y = a - b;\nend\n")
+    result = verdict(reference, lambda p, q: q - p, "f([1 2], [4 7])")
+    assert (result.verdict, result.cause) == ("unchecked", "argument order")
 
 
 def test_truncation_of_integers_is_a_stated_hazard(verdict, write):

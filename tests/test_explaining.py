@@ -2,11 +2,17 @@
 
 import json
 import subprocess
+import sys
 
+import numpy as np
 import pytest
 from test_calling import notebook
 
 from pyport.files import ORIGINALS
+from pyport.parity.tracks import tracks
+from pyport.ports.program import Program
+from pyport.ports.source import Source
+from pyport.ports.tracing import Probes, Tracer
 
 DESCENT = """\
 import numpy as np
@@ -170,3 +176,17 @@ def test_the_fix_in_json_applies_from_the_working_folder(command, write, tmp_pat
     fix = json.loads(command(*arguments, "--json").stdout)["results"][0]["fix"]
     subprocess.run(["patch", "-p0"], input=fix.encode(), cwd=tmp_path, check=True)
     assert command(*arguments).returncode == 0
+
+
+def test_a_ports_trace_is_bounded_and_leaves_its_results_bit_identical(write, monkeypatch):
+    monkeypatch.setattr(sys, "meta_path", list(sys.meta_path))  # loading changes both
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    program = Program(Source.read(write("p.py", DESCENT)), "gradient_descent")
+    probes = Probes(program)
+    tracer = Tracer(probes)
+    arguments = np.array([[1, 0.3], [1, 0.7]]), np.array([1.0, 2]), np.zeros(2), 1e-4, 6000
+    plain, traced = (program.load(trees)[program.name](*arguments) for trees in ({}, probes.trees))
+    assert np.hstack(plain).tobytes() == np.hstack(traced).tobytes()
+    for track in tracks(tracer.take().steps).values():
+        assert len(track) <= 5001 and max(track) in (0, 6000)
+        assert sum(step.value.size for step in track.values()) < 60_000

@@ -1,6 +1,5 @@
 """Check ports against a `.m` file or a recording: the one path from cases to a report."""
 
-import ast
 import importlib
 import os
 import re
@@ -17,21 +16,19 @@ from pyport.octave.install import find_octave
 from pyport.octave.session import Octave
 from pyport.octave.source import MFile
 from pyport.parity import recording
-from pyport.parity.judge import Options, Suspects, judge
+from pyport.parity.judge import Options, judge
 from pyport.parity.places import octave_place
 from pyport.parity.reference import from_calls, require_inputs
 from pyport.parity.results import Report, Result
 from pyport.parity.shipped import shipped_references
+from pyport.parity.suspects import Port, Suspects, port_name, suspects_in
 from pyport.parity.trials import Bench
 from pyport.ports.calling import parse_call, timeout_failure
-from pyport.ports.finding import Candidate, by_name, functions_in, name_score, read_port
 from pyport.ports.isolation import Job, run_isolated
 from pyport.ports.source import split_port
 from pyport.runs import Failure, Reference
 
 TIMEOUT = 10.0
-
-Port = str | os.PathLike[str] | Callable[..., Any]
 
 
 def check(
@@ -115,15 +112,15 @@ def check_ports(
 
     def jobs() -> Iterator[Job]:
         for port in ports:
-            for reference, found in _suspects(references, port, options, len(ports) > 1):
-                results.append(Result(reference.name, _port_name(port), "unchecked"))
+            for reference, found in _suspects(port, references, options, len(ports) > 1):
+                results.append(Result(reference.name, port_name(port), "unchecked"))
                 failure = reference.failure or (found if isinstance(found, Failure) else None)
                 if failure:
                     results[-1] = _unchecked(results[-1], reference, failure)
                     advance(1)
                 elif isinstance(found, Suspects):
                     places.append(len(results) - 1)
-                    yield partial(judge, benches[reference.name], found, options)
+                    yield partial(judge, benches[reference.name], found, results[-1], options)
 
     # The process keeps its own time. This limit is for code that does not let it.
     for outcome in run_isolated(jobs(), 3 * options.seconds + 3):
@@ -133,61 +130,20 @@ def check_ports(
     return results
 
 
-def _port_name(port: Port) -> str:
-    return getattr(port, "__name__", "port") if callable(port) else os.fspath(port)
-
-
 def _suspects(
-    references: list[Reference], port: Port, options: Options, many: bool
+    port: Port, references: list[Reference], options: Options, many: bool
 ) -> list[tuple[Reference, Suspects | Failure]]:
-    """For each reference that this port is meant for, the functions that may be its port."""
-    label = _port_name(port)
-    if callable(port):
-        return [(_meant(references, label), Suspects(label, port, sure=True))]
-    path, name = split_port(label)
+    """In a class, one person's unreadable file costs only their own results."""
     try:
-        sources = read_port(path)
+        found = suspects_in(port, references, options.call_as)
     except PyportError as error:
         if not many:
             raise
         return [(reference, Failure("unreadable", str(error))) for reference in references]
-    if many:
-        _preload("".join(source.code for source in sources))
-    functions = [candidate for source in sources for candidate in functions_in(source)]
-    own = functions if path.is_dir() else [c for c in functions if c.source is sources[0]]
-    if not name and options.call_as:
-        called = re.findall(r"(\w+)\s*\(", options.call_as)
-        name = next(
-            (word for word in called if word in {c.name for c in functions}), "".join(called[:1])
-        )
-    if name:
-        named = [c for c in own if c.name == name] or [c for c in functions if c.name == name]
-        if not named and not path.is_dir() and re.search(rf"\b{name}\b", sources[0].code):
-            named = [Candidate(sources[0], name, ast.Pass())]  # imported, or made some other way
-        there = ", ".join(candidate.name for candidate in own) or "none"
-        absent = Failure("missing", f"{path} has no function {name}. Its functions: {there}.")
-        return [(_meant(references, name), Suspects(label, named, sure=True) if named else absent)]
-    found = []
-    for reference in references:
-        others = [other.name for other in references if other is not reference]
-        named = by_name(own, reference, others) or by_name(functions, reference, others)
-        free = [c for c in own if not any(name_score(c.name, other) for other in references)]
-        if not free and not others:
-            free = [Candidate(s, "", s.broken[0]) for s in sources[:1] if s.broken]
-        found.append((reference, Suspects(label, named or free, bool(named), alone=not others)))
-    return list(found)
-
-
-def _meant(references: list[Reference], name: str) -> Reference:
-    """The reference that a function picked by the user is a port of."""
-    best = max(name_score(name, reference) for reference in references)
-    meant = [reference for reference in references if name_score(name, reference) == best]
-    if len(meant) > 1:
-        raise PyportError(
-            f"cannot tell which function {name} is a port of; choose with --function "
-            f"(in Python, function=...) from {', '.join(reference.name for reference in meant)}"
-        )
-    return meant[0]
+    for _, suspects in found if many else ():
+        if isinstance(suspects, Suspects) and isinstance(suspects.candidates, list):
+            _preload("".join({candidate.source.code for candidate in suspects.candidates}))
+    return found
 
 
 def _preload(code: str) -> None:

@@ -12,7 +12,7 @@ import numpy as np
 from pyport import regression
 from pyport.errors import PyportError
 from pyport.files import FUNCTIONS, HOUSING, ORIGINALS
-from pyport.model import check_settings, check_table
+from pyport.limits import MAX_SECONDS
 from pyport.octave.calls import Function
 from pyport.octave.install import MISSING, find_octave
 from pyport.octave.session import Octave
@@ -26,6 +26,7 @@ from pyport.parity.reference import from_calls, from_cases
 from pyport.parity.results import Report, Result
 from pyport.parity.shipped import SHIPPED, chain_file, digest, shipped_references
 from pyport.reduction import reduce_table
+from pyport.refusals import check_settings, check_table
 from pyport.regression import Array
 from pyport.runs import Case, Reference
 from pyport.table import Table, load
@@ -48,7 +49,8 @@ def parity(
     files = [chain_file(), *_originals()]
     cases = [[_chain_case(table, alpha, iterations)]]
     cases += [table_cases(role_of(name)[0], table, alpha, iterations) for name in FUNCTIONS]
-    seconds = 60 + 1e-4 * (table.size + iterations * table.shape[1] * (1 + table.size / 1e4)) * 10
+    work = table.size + iterations * table.shape[1] * (1 + table.size / 1e4)
+    seconds = min(60 + work / 1000, MAX_SECONDS)  # far more than it takes, unless it hangs
     if find_octave():
         with Octave() as octave:
             references = [

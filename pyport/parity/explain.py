@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from pyport.parity.findings import describe
 from pyport.parity.fixing import Fix, Search
@@ -20,13 +21,23 @@ _CURABLE = (*_OWN_CAUSES, *_IN_THE_VALUES, "exception")
 
 
 def explain(
-    bench: Bench, program: Program, trials: list[Trial], result: Result, seconds: float
+    bench: Bench,
+    program: Program,
+    namespace: dict[str, Any],
+    trials: list[Trial],
+    result: Result,
+    seconds: float,
 ) -> Iterator[Result]:
     """The result with ever more to say. `trials` are of the calls tried, best first."""
     reference, trial, cause = bench.reference, trials[0], result.cause or ""
     assert trial.failing is not None
     parting = None
-    if failure := trial.runs[trial.failing].failure:
+    failure = trial.runs[trial.failing].failure
+    if cause == "changed argument":  # the line that writes is the one that fails if it may not
+        cases = [trial.failing]
+        locked = bench.trial(program, namespace, trial.call, cases, seconds, style="read-only")
+        failure = locked.runs[trial.failing].failure
+    if failure:
         spot = Spot(failure.file, failure.line) if failure.line else None
     else:
         trace = partial(bench.traced, program, trial.call, trial.failing, seconds)

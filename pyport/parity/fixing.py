@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from pyport.parity.findings import AGREES, FAILED
 from pyport.parity.trials import Bench, Score, Trial, is_usual, load
-from pyport.ports.edits import Code, Overlap, Splice
+from pyport.ports.edits import Code, Overlap, Splice, last_name
 from pyport.ports.program import Program, parse_all
 from pyport.ports.repairs import REPAIRS, Repair, removed_spelling, wrong_formula
 from pyport.runs import Failure
@@ -49,9 +49,12 @@ class Search:
         self.codes = {file: Code(source.code) for file, source in program.sources.items()}
         # A crash hides which form was meant, so an edit is then tried with more of them.
         crashed = trials[0].score[0] == FAILED
-        others = [trial.call for trial in trials[1:] if crashed or is_usual(trial.call)]
-        others = [call for call in others if "pd." not in call.text]
-        self.calls = [trials[0].call, *others[: 14 if crashed else 3]]
+        others = [
+            t.call for t in trials[1:] if "pd." not in t.call.text and (crashed or is_usual(t.call))
+        ]
+        reordered = [call for call in others if call.binding.reordered]
+        in_order = [call for call in others if not call.binding.reordered]
+        self.calls = [trials[0].call, *in_order[: 14 if crashed else 3], *reordered[:2]]
         self.limit = seconds
 
     def find(self, suspect: tuple[str, int] | None) -> Fix | None:
@@ -79,32 +82,30 @@ class Search:
             (file, node)
             for file, source in self.program.sources.items()
             for node in source.tree.body
-            if isinstance(node, ast.Import | ast.ImportFrom)
+            if isinstance(node, ast.ImportFrom)
         ]
         nodes = [(f, n) for f, top in self.program.definitions() + imports for n in ast.walk(top)]
-        file, line = suspect or ("", 0)
+        near_file, near = suspect or ("", 0)
         singles: list[Edits] = []
         for repair in REPAIRS:
-            found = [
-                Edit(
-                    repair,
-                    where,
-                    node.lineno
-                    if isinstance(node, ast.expr)
-                    else self.codes[where].line_at(splices[0].start),
-                    tuple(splices),
-                )
-                for where, node in nodes
-                for splices in repair(node, self.codes[where])
-                if splices
-            ]
-            found.sort(key=lambda e: (e.file != file, e.line > line, abs(e.line - line)))
-            # A habit shows in several places, so try each edit everywhere at once, too.
-            alike = defaultdict(list)
-            for edit in found if repair is not wrong_formula else ():
-                new = edit.splices[-1].new.strip(", ")
-                alike["" if repair is removed_spelling and ".item" not in new else new].append(edit)
-            singles += [(edit,) for edit in found] + [tuple(g) for g in alike.values() if g[1:]]
+            found, alike = [], defaultdict(list)
+            for file, node in nodes:
+                code = self.codes[file]
+                for splices in filter(None, repair(node, code)):
+                    line = (
+                        node.lineno
+                        if isinstance(node, ast.expr)
+                        else code.line_at(splices[0].start)
+                    )
+                    found.append(Edit(repair, file, line, tuple(splices)))
+                    # A habit shows in several places, so try each edit everywhere at once too.
+                    new = splices[-1].new.strip(", ")
+                    habit = "" if repair is removed_spelling and ".item" not in new else new
+                    for key in (habit, (habit, last_name(getattr(node, "func", node)))):
+                        alike[key].append(found[-1])
+            found.sort(key=lambda e: (e.file != near_file, e.line > near, abs(e.line - near)))
+            groups = [tuple(group) for group in alike.values() if repair is not wrong_formula]
+            singles += dict.fromkeys([*((edit,) for edit in found), *groups])
         return singles
 
     def _try(self, edits: Edits) -> Fix | None:

@@ -1,17 +1,17 @@
 """Give the verdict on one function of one port. This runs in the port's own process."""
 
-import ast
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from pyport.parity.compare import as_numbers
 from pyport.parity.explain import explain
-from pyport.parity.findings import AGREES, FAILED, WRONG_VALUE
+from pyport.parity.findings import FAILED, WRONG_VALUE
 from pyport.parity.places import python_place
 from pyport.parity.results import Evidence, Result
+from pyport.parity.suspects import Suspects, best_fits
 from pyport.parity.trials import Bench, Trial, load
-from pyport.ports.binding import Unbound, bindings, is_whole
+from pyport.ports.binding import is_whole
 from pyport.ports.calling import syntax_failure
 from pyport.ports.finding import Candidate
 from pyport.ports.program import ObjectProgram, Program
@@ -27,24 +27,16 @@ class Options(NamedTuple):
     trace: bool = False  # whether that includes the port's trace
 
 
-class Suspects(NamedTuple):
-    """What may stand for the Octave function in one port."""
-
-    port: str
-    candidates: list[Candidate] | Callable[..., Any]
-    sure: bool  # whether a name says so
-    alone: bool = True  # whether the port is meant for this function only
-
-
-def judge(bench: Bench, suspects: Suspects, options: Options) -> Iterator[Result]:
+def judge(bench: Bench, suspects: Suspects, blank: Result, options: Options) -> Iterator[Result]:
     """The verdict, and then the same verdict with its explanation."""
-    blank = Result(bench.reference.name, suspects.port, "unchecked")
     if callable(suspects.candidates):
         yield from _judge(bench, ObjectProgram(suspects.candidates), blank, options)
         return
-    candidates = suspects.candidates if suspects.sure else _that_fit(bench, suspects, options)
+    candidates = suspects.candidates
+    if not suspects.sure:
+        candidates = best_fits(bench, candidates, suspects.alone, options.seconds)
     if len(candidates) != 1:
-        yield _no_function(blank, candidates, suspects)
+        yield _no_function(blank, candidates)
         return
     source, name, node = candidates[0]
     program = Program(source, name)
@@ -84,7 +76,7 @@ def _judge(bench: Bench, program: Program, blank: Result, options: Options) -> I
     if options.explain and result.verdict == "match":
         yield _with_hazard(bench, program, namespace, trial, result, options.seconds)
     elif options.explain and result.verdict != "unchecked":
-        yield from explain(bench, program, [trial, *trials[1:]], result, options.seconds)
+        yield from explain(bench, program, namespace, [trial, *trials[1:]], result, options.seconds)
 
 
 def _verdict(bench: Bench, program: Program, blank: Result, trial: Trial) -> Result:
@@ -108,9 +100,9 @@ def _verdict(bench: Bench, program: Program, blank: Result, trial: Trial) -> Res
         result = replace(result, verdict="differ", cause=finding.cause, message=finding.message)
     if finding.nearness > FAILED or result.cause == "exception":
         result.message += f"\nCase: {run.case.label}."
-    if trial.call.left_out and finding.nearness <= WRONG_VALUE and not run.failure:
+    if trial.call.binding.left_out and finding.nearness <= WRONG_VALUE and not run.failure:
         result.cause = "missing argument"
-        result.message += f"\nIt does not take Octave's {' or '.join(trial.call.left_out)}."
+        result.message += f"\nIt does not take Octave's {' or '.join(trial.call.binding.left_out)}."
     return result
 
 
@@ -118,6 +110,12 @@ def _agreed(bench: Bench, result: Result, trial: Trial) -> Result:
     findings = trial.findings.values()
     if doubt := next((finding for finding in findings if finding.cause), None):
         return replace(result, cause=doubt.cause, message=doubt.message)
+    if trial.call.binding.doubtful:
+        message = (
+            "It agrees in this call, but its names do not show that this order of arguments is "
+            "the one meant. If it is, give the call with --as."
+        )
+        return replace(result, cause="argument order", message=message)
     count = sum(d.compared for finding in findings for d in finding.differences.values())
     if not count:
         message = (
@@ -129,9 +127,10 @@ def _agreed(bench: Bench, result: Result, trial: Trial) -> Result:
         f"{count:,} number{'s agree' if count > 1 else ' agrees'}, in {cases} "
         f"case{'s' * (cases > 1)}."
     ]
-    if trial.call.left_out:
+    if trial.call.binding.left_out:
         notes.append(
-            f"It does not take {' or '.join(trial.call.left_out)}, so other values may differ."
+            f"It does not take {' or '.join(trial.call.binding.left_out)}, so other values may "
+            "differ."
         )
     if len(trial.runs[0].outputs) > len(bench.reference.outputs):
         notes.append("It returns more outputs than Octave; the extra ones were not compared.")
@@ -158,7 +157,7 @@ def _with_hazard(
             if v.size > 1 and is_whole(v)
         ]
         if whole:
-            again = bench.trial(program, namespace, trial.call, [k], seconds, integers=True)
+            again = bench.trial(program, namespace, trial.call, [k], seconds, style="integers")
             if again.failing is not None:
                 hazard = (
                     f"Hazard: it truncates or fails if {' or '.join(whole)} arrives as an integer "
@@ -170,45 +169,7 @@ def _with_hazard(
     return result
 
 
-def _that_fit(bench: Bench, suspects: Suspects, options: Options) -> list[Candidate]:
-    """With no name to go by: the functions that take these arguments and give such outputs."""
-    assert isinstance(suspects.candidates, list)
-    broken = [c for c in suspects.candidates if isinstance(c.node, Broken)]
-    callable_, fitting = [], []
-    for candidate in suspects.candidates:
-        program = Program(candidate.source, candidate.name)
-        if not isinstance(candidate.node, ast.FunctionDef | ast.Assign):
-            continue
-        namespace = load(program, {}, options.seconds)
-        if isinstance(namespace, Failure):
-            callable_.append((candidate, program))
-            continue
-        try:
-            binding = next(bindings(namespace[program.name], bench.arguments))
-        except Unbound:
-            continue
-        if 2 * len(binding.left_out) >= max(len(bench.arguments), 1):
-            continue
-        callable_.append((candidate, program))
-        if suspects.alone and len(suspects.candidates) == 1:
-            break
-        trials = bench.search(program, namespace, None, options.seconds / len(suspects.candidates))
-        nearness = FAILED if isinstance(trials, Failure) else trials[0].score[0]
-        # Among many functions, the right sizes alone could be chance.
-        telling = suspects.alone or binding.by_name and len(binding.slots) > 1
-        if nearness in (range(WRONG_VALUE, AGREES + 1) if telling else (AGREES,)):
-            fitting.append((candidate, program))
-    if suspects.alone and not fitting:
-        fitting = callable_
-    helpers = {node for _, program in fitting for _, node in program.definitions()[1:]}
-    chosen = [candidate for candidate, _ in fitting if candidate.node not in helpers]
-    return (
-        chosen
-        or (broken[:1] or suspects.candidates[: len(suspects.candidates) == 1]) * suspects.alone
-    )
-
-
-def _no_function(blank: Result, candidates: list[Candidate], suspects: Suspects) -> Result:
+def _no_function(blank: Result, candidates: list[Candidate]) -> Result:
     if candidates:
         choices = ", ".join(f"{c.source.path}:{c.name}" for c in candidates)
         message = f"Several functions could be the port. Name one of: {choices}"

@@ -36,14 +36,19 @@ class Pairing:
         self.given = [Step(Site("", k, ""), 0, v.shape, v * 1.0) for k, v in enumerate(arguments)]
         self.outputs = python.outputs(outputs)
         self.partners = {site: found for site in self.ours if (found := self._partner(site))}
+        taken = {partner.site for partner in self.partners.values()}
+        self.spare = [track for site, track in self.theirs.items() if site not in taken]
 
     def is_right(self, step: Step) -> bool:
         """Whether Octave's trace confirms this value, as one of its own or as a part of one."""
         if partner := self.partners.get(step.site):
             return not partner.parted or step.turn < partner.parted[1].turn
         theirs = [track.get(step.turn) or last(track) for track in self.theirs.values()]
+        # A table that is cut from the right numbers may still have them in the wrong order.
+        is_table = sum(n > 1 for n in step.shape) > 1
+        may_be_part = not (is_table and any(last(t).shape == step.shape for t in self.spare))
         return is_placeholder(self.ours[step.site]) or any(
-            alike(other, step, {0: other}) or is_part_of(other, step)
+            alike(other, step, {0: other}) or may_be_part and is_part_of(other, step)
             for other in theirs + self.given
         )
 

@@ -1,12 +1,12 @@
 """Find the first place where the values part, and follow it back only as far as can be shown."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from itertools import islice
 from typing import NamedTuple
 
 from pyport.parity.compare import Difference, same_size
 from pyport.parity.pairing import Pairing
-from pyport.parity.tracks import alike, compare_steps, facing_steps, last, tracks
+from pyport.parity.tracks import alike, compare_steps, facing_steps, is_blank, last, tracks
 from pyport.ports.tracing import Traced
 from pyport.runs import Run, Site, Step
 
@@ -122,16 +122,27 @@ def _turning_point(pairing: Pairing, step: Step, theirs: Step) -> tuple[Site, st
 def _earlier_cause(
     pairing: Pairing, theirs: Step, ours: Step, swapped: Callable[[Step], Traced]
 ) -> tuple[Step, Step] | None:
-    """An earlier pair of steps such that Octave's value, forced on the port, cures this one."""
-    taken = {partner.site for partner in pairing.partners.values()}
+    """An earlier pair of steps that is shown to lead to this one.
 
-    def suspects() -> Iterator[tuple[Step, Step]]:
-        for source in _ancestors(pairing, ours):
-            for site, track in pairing.theirs.items():
-                pairs = facing_steps(track, {source.turn: source}) if site not in taken else []
-                yield from (pair for pair in pairs if same_size(pair[0].shape, source.shape))
-
-    for octave, python in islice(suspects(), MAX_SWAPS):
+    Either the two agreed until this pass, or Octave's value, forced on the port, cures this one.
+    """
+    suspects = [
+        (*pair, track)
+        for source in _ancestors(pairing, ours)
+        for track in pairing.spare
+        for pair in facing_steps(track, {source.turn: source})
+        if same_size(pair[0].shape, source.shape)
+    ]
+    for octave, python, track in suspects:
+        before = [
+            pair
+            for pair in facing_steps(track, pairing.ours[python.site])
+            if pair[1].turn < python.turn
+        ]
+        if before and not is_blank(before[-1][0]) and all(alike(*pair, track) for pair in before):
+            return octave, python
+    swappable = [pair[:2] for pair in suspects if pair[1].site not in pairing.python.repeated]
+    for octave, python in swappable[:MAX_SWAPS]:
         again = tracks(swapped(python._replace(value=octave.value)).steps)
         cured = again.get(ours.site, {}).get(ours.turn)
         if cured and alike(theirs, cured, pairing.theirs[theirs.site], exactly=True):

@@ -1,12 +1,10 @@
 """The lines of source that a result points to."""
 
-import ast
-from typing import NamedTuple, TypeGuard
+from typing import NamedTuple
 
 from pyport.alignment import facing_line
 from pyport.parity.results import Place
 from pyport.ports.program import Program
-from pyport.ports.scanner import assigned
 from pyport.runs import Reference, Step
 
 
@@ -39,29 +37,14 @@ def facing_place(reference: Reference, program: Program, spot: Spot) -> Place | 
 
 
 def spot_of_cause(program: Program, cause: str, trace: list[Step]) -> Spot | None:
-    """The line that a cause points to by itself: the def, a write to an argument, the return."""
+    """The line that a cause points to by itself: the def, or the return."""
     for file, function in program.definitions()[:1]:
         if cause == "missing argument":
             return Spot(file, function.lineno)
-        if cause == "changed argument":
-            writes = [n.lineno for n in ast.walk(function) if _writes_in_place(n, function)]
-            return Spot(file, min(writes)) if writes else None
         if cause in ("missing output", "output order", "wrong size", "wrong type"):
             returns = [step.site for step in trace if step.site.variable.startswith("return ")]
             return Spot(*returns[-1][:2]) if returns else Spot(file, function.end_lineno or 1)
     return None
-
-
-def _writes_in_place(node: ast.AST, function: ast.AST) -> TypeGuard[ast.stmt]:
-    """Whether this writes into a parameter, or into another name for one."""
-    shared = {part.arg for part in ast.walk(function) if isinstance(part, ast.arg)}
-    for part in ast.walk(function):
-        if isinstance(part, ast.Assign) and getattr(part.value, "id", None) in shared:
-            shared |= {target.id for target in part.targets if isinstance(target, ast.Name)}
-    in_place = isinstance(node, ast.AugAssign) or (
-        isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Subscript)
-    )
-    return in_place and bool(shared.intersection(assigned(node)))
 
 
 def _line(text: str, number: int) -> str:

@@ -1,5 +1,6 @@
 """Run an exercise's script, and make a reference of each function that it calls."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -67,6 +68,11 @@ def _reference(
         ]
     except NotNumeric as kind:
         cases, reference.failure = [], Failure("not numeric", f"it takes a {kind}")
+    texts = [str(value) for case in cases for value in case.arguments if value.dtype.kind == "U"]
+    if any(re.match(r"/[^/\s]+/", text) for text in texts):
+        reference.failure = Failure(
+            "path", "it takes a path, which means nothing on another machine"
+        )
     if not cases and not reference.failure:
         reason = "its arguments are over 64 MB" if count else "the script never calls it"
         reference.failure = Failure("no calls", reason)

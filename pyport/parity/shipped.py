@@ -22,6 +22,10 @@ def digest(file: MFile) -> str:
     return hashlib.sha256((file.digest + plain_lines(read_text(HOUSING))).encode()).hexdigest()
 
 
+def is_shipped(file: MFile) -> bool:
+    return any(reference.digest == digest(file) for reference in recording.read(SHIPPED)[1])
+
+
 def shipped_references(files: list[MFile]) -> tuple[str, list[Reference]]:
     """The recorded runs of these files, provided that they are the very files recorded."""
     engine, references = recording.read(SHIPPED)

@@ -1,20 +1,32 @@
 """Try calls of a port on the reference's cases, and find the one that suits it best."""
 
-import importlib.util
 import re
 import time
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Any, NamedTuple
 
 from pyport.parity.compare import expectations
-from pyport.parity.findings import AGREES, FAILED, Finding, assess, split_outputs
-from pyport.ports.binding import Unbound, arguments_of, bindings, expression, forms
+from pyport.parity.findings import (
+    AGREES,
+    FAILED,
+    RIGHT_NUMBERS,
+    WRONG_VALUE,
+    Finding,
+    assess,
+    split_outputs,
+)
+from pyport.ports.binding import Binding, Style, Unbound, arguments_of, bindings, expression, forms
 from pyport.ports.calling import Call, OutOfTime, failure_from, time_limit
 from pyport.ports.program import Program, Trees
 from pyport.ports.tracing import Probes, Traced, Tracer
 from pyport.runs import Failure, Reference, Run, Step
 
 Score = tuple[float, ...]
+
+_USES_PANDAS = re.compile(r"\bpandas\b|\.(iloc|to_numpy|columns|values)\b(?!\(\))")
+# For each form of call, the signs that a port is written for arrays instead.
+_FOR_ARRAYS = {"tolist": r"\bnumpy\b", "pd.": r"\.values\b|to_numpy|np\.(as)?array|loadtxt"}
 
 
 class Trial(NamedTuple):
@@ -62,7 +74,7 @@ class Bench:
         seconds: float,
         *,
         thorough: bool = False,
-        integers: bool = False,
+        style: Style = None,
     ) -> Trial:
         """Stops at the first case that fails, or if `thorough`, at the first that crashes."""
         trial = Trial(call, {}, {})
@@ -71,7 +83,7 @@ class Bench:
             case = self.reference.runs[k].case
             try:
                 with time_limit(seconds):
-                    run = call.run(program, namespace, case, integers=integers)
+                    run = call.run(program, namespace, case, style)
             except OutOfTime as late:  # it rang just as the call ended
                 run = Run(case, failure=failure_from(late, program))
             if not run.failure:
@@ -92,35 +104,36 @@ class Bench:
             self.trial(program, namespace, call, [case], seconds)
         return tracer.take()
 
-    def calls(self, program: Program, namespace: dict[str, Any]) -> Iterator[tuple[Call, bool]]:
-        """Each call to try, and whether it takes the arguments in the order first guessed."""
-        pandas = uses_pandas(program) and importlib.util.find_spec("pandas") is not None
+    def calls(self, program: Program, namespace: dict[str, Any]) -> Iterator[Call]:
+        pandas = bool(_USES_PANDAS.search(program.code))
         seen = set()
-        for k, binding in enumerate(bindings(namespace[program.name], self.arguments)):
-            for form in forms(self.arguments, pandas=pandas):
+        for binding in bindings(namespace[program.name], self.arguments):
+            for form in islice(
+                forms(self.arguments, pandas=pandas), 4 if binding.reordered else None
+            ):
                 text = expression(program.name, binding, form)
                 if text not in seen:
                     seen.add(text)
-                    yield Call(text, self.arguments, binding.left_out), k == 0
+                    yield Call(text, self.arguments, binding)
 
     def search(
         self, program: Program, namespace: dict[str, Any], given: str | None, seconds: float
     ) -> list[Trial] | Failure:
         """Trials of the possible calls, best first. The search ends at one that matches."""
         calls = (
-            [(Call(given, self.arguments, []), True)] if given else self.calls(program, namespace)
+            [Call(given, self.arguments, Binding())] if given else self.calls(program, namespace)
         )
         trials: list[Trial] = []
         limit, deadline = seconds, time.monotonic() + 1.5 * seconds
         try:
-            for call, first_order in calls:
-                trial = self.trial(program, namespace, call, self.smallest_first, limit)
-                if trial.score == (AGREES, True):
-                    return [trial]
-                if trial.hangs:
+            for call in calls:
+                if _would_hide_a_fault(call, trials, program):
+                    continue
+                trials.append(self.trial(program, namespace, call, self.smallest_first, limit))
+                if trials[-1].score == (AGREES, True) and not call.binding.doubtful:
+                    return trials[-1:]
+                if trials[-1].hangs:
                     limit = seconds / 20  # another form may end at once; do not wait for each
-                if first_order or trial.failing is None:
-                    trials.append(trial)
                 if limit < seconds and time.monotonic() > deadline:
                     break
         except Unbound as name:
@@ -130,26 +143,46 @@ class Bench:
                 f"it. Say how to call it, with --as '{program.name}(...)'."
             )
             return Failure("cannot call", message)
+        absent = [run.failure for t in trials if "pd." in t.call.text for run in t.runs.values()]
+        if (
+            absent
+            and absent[0]
+            and absent[0].cause == "missing package"
+            and not re.search(_FOR_ARRAYS["pd."], program.code)
+        ):
+            return Failure(
+                "missing package", "It may need a DataFrame. Install pandas beside pyport."
+            )
         return _ranked(trials)
 
 
+def _would_hide_a_fault(call: Call, earlier: list[Trial], program: Program) -> bool:
+    """Whether this form could excuse what a port that is written for arrays does with arrays.
+
+    `theta -= step` leaves a list unchanged, and a DataFrame's std has Octave's divisor.
+    """
+    if is_usual(call) or not (earlier := [trial for trial in earlier if is_usual(trial.call)]):
+        return False
+    if any(run.changed for t in earlier for run in t.runs.values() if t.score[0] == RIGHT_NUMBERS):
+        return "tolist" not in call.text or "numpy" in program.code
+    return any(trial.score[0] >= WRONG_VALUE for trial in earlier) and any(
+        form in call.text and re.search(sign, program.code) for form, sign in _FOR_ARRAYS.items()
+    )
+
+
 def _ranked(trials: list[Trial]) -> list[Trial]:
-    """Best first. An unusual form leads only if it comes nearer, and a hang outranks a crash."""
+    """Best first. An unusual call leads only if it comes nearer, and a hang outranks a crash."""
     hung = next((trial for trial in trials if trial.hangs), None)
 
     def key(trial: Trial) -> Score:
-        return trial.score[0], trial is hung, is_usual(trial.call), *trial.score[1:]
+        plain = not trial.call.binding.reordered, is_usual(trial.call)
+        return trial.score[0], trial is hung, *plain, *trial.score[1:]
 
     return sorted(trials, key=key, reverse=True)
 
 
 def is_usual(call: Call) -> bool:
     return not re.search(r"asmatrix|tolist|pd\.|float", call.text)
-
-
-def uses_pandas(program: Program) -> bool:
-    code = "".join(source.code for source in program.sources.values())
-    return bool(re.search(r"\bpandas\b|\.(iloc|to_numpy|columns|values)\b(?!\(\))", code))
 
 
 def load(program: Program, trees: Trees, seconds: float) -> dict[str, Any] | Failure:

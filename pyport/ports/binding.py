@@ -4,7 +4,7 @@ import inspect
 import itertools
 import keyword
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -12,6 +12,8 @@ from pyport.ports.names import axis_named, bare, same_argument
 from pyport.runs import Reference, Value
 
 MAX_FORMS = 27
+
+Style = Literal["integers", "read-only", None]  # of the arrays that are handed over
 
 
 class Argument(NamedTuple):
@@ -26,9 +28,11 @@ class Argument(NamedTuple):
 class Binding(NamedTuple):
     """What each of the port's parameters gets: an Octave argument, or an expression."""
 
-    slots: list[tuple[str, Argument | str]]  # ("name=" or "", what)
-    left_out: list[str]  # Octave arguments that the port does not take
-    by_name: bool
+    slots: tuple[tuple[str, Argument | str], ...] = ()  # ("name=" or "", what)
+    left_out: tuple[str, ...] = ()  # Octave arguments that the port does not take
+    by_name: bool = False  # whether names settled all of it
+    reordered: bool = False  # whether the others are not in Octave's order
+    doubtful: bool = False  # whether that swaps two arguments of the same kind and size
 
 
 class Unbound(Exception):
@@ -59,7 +63,7 @@ def _kind(values: list[Value]) -> str:
 
 
 def bindings(function: Callable[..., Any], arguments: list[Argument]) -> Iterator[Binding]:
-    """By name, then by position. After that, other orders, if the sizes tell the rest apart."""
+    """By name, then by position. After that, every other order of those that have no name."""
     try:
         parameters = list(inspect.signature(function).parameters.values())
     except (TypeError, ValueError):
@@ -88,8 +92,10 @@ def bindings(function: Callable[..., Any], arguments: list[Argument]) -> Iterato
     optional = [p.name for p in named if p.name not in given and p.name not in required]
     places = sorted((required + optional)[: len(free)], key=[p.name for p in named].index)
     takes_more = any(p.kind is p.VAR_POSITIONAL for p in parameters)
-    distinct = len({a.shapes for a in free}) == len(free) <= 3 and len(places) == len(free)
-    for order in itertools.permutations(free) if distinct else [tuple(free)]:
+    sorts = [(a.kind, a.shapes) for a in free]
+    for order in itertools.permutations(free) if len(places) == len(free) <= 5 else [tuple(free)]:
+        alike = ([a for a in order if (a.kind, a.shapes) == sort] for sort in sorts)
+        doubtful = any(group != sorted(group, key=free.index) for group in alike)
         filled, rest = given | dict(zip(places, order, strict=False)), order[len(places) :]
         slots, gap = [], False
         for parameter in named:
@@ -97,7 +103,8 @@ def bindings(function: Callable[..., Any], arguments: list[Argument]) -> Iterato
             if parameter.name in filled:
                 slots.append((f"{parameter.name}=" * gap, filled[parameter.name]))
         slots += [("", argument) for argument in rest if takes_more]
-        yield Binding(slots, [a.name for a in rest if not takes_more], by_name=not places)
+        left_out = tuple(argument.name for argument in rest if not takes_more)
+        yield Binding(tuple(slots), left_out, not places, list(order) != free, doubtful)
 
 
 def forms(arguments: list[Argument], *, pandas: bool) -> Iterator[dict[str, str]]:
@@ -134,15 +141,17 @@ def expression(name: str, binding: Binding, form: dict[str, str]) -> str:
     return f"{name}({', '.join(prefix + spelt(what) for prefix, what in binding.slots)})"
 
 
-def python_value(argument: Argument, value: Value, *, integers: bool = False) -> Any:
+def python_value(argument: Argument, value: Value, style: Style = None) -> Any:
     """A fresh copy of an Octave value, as the expressions see it."""
     if value.dtype.kind == "U" or argument.kind == "scalar":
         return value.item()
     if argument.kind == "count":
         return value.item() if argument.logical else int(value.item())
-    if integers and is_whole(value):
-        return value.astype(np.int64, order="C")
-    return value.copy(order="C")
+    copy = value.astype(
+        np.int64 if style == "integers" and is_whole(value) else value.dtype, order="C"
+    )
+    copy.flags.writeable = style != "read-only"
+    return copy
 
 
 def is_whole(value: Value) -> bool:

@@ -14,7 +14,7 @@ import numpy as np
 
 from pyport.errors import PyportError
 from pyport.limits import PORT_MEMORY
-from pyport.ports.binding import Argument, python_value
+from pyport.ports.binding import Argument, Binding, Style, python_value
 from pyport.ports.names import same_argument
 from pyport.ports.program import Program
 from pyport.ports.source import Broken
@@ -55,8 +55,8 @@ def parse_call(text: str) -> ast.expr:
 class Call:
     """A Python expression over Octave's arguments."""
 
-    def __init__(self, text: str, arguments: list[Argument], left_out: list[str]) -> None:
-        self.text, self.arguments, self.left_out = text, arguments, left_out
+    def __init__(self, text: str, arguments: list[Argument], binding: Binding) -> None:
+        self.text, self.arguments, self.binding = text, arguments, binding
         self.tree = parse_call(text)
         self.names = {node.id for node in ast.walk(self.tree) if isinstance(node, ast.Name)}
         # A plain call is taken apart, to see what becomes of each argument as it was passed.
@@ -66,12 +66,12 @@ class Call:
         self.parts = _parts(tree) if plain else None  # type: ignore[arg-type]
 
     def run(
-        self, program: Program, namespace: dict[str, Any], case: Case, *, integers: bool = False
+        self, program: Program, namespace: dict[str, Any], case: Case, style: Style = None
     ) -> Run:
         """`outputs` holds the one object that came back."""
         run = Run(case)
         given = {
-            argument.name: python_value(argument, value, integers=integers)
+            argument.name: python_value(argument, value, style)
             for argument, value in zip(self.arguments, case.arguments, strict=False)
         }
         absent = {argument.name for argument in self.arguments} - given.keys()

@@ -32,6 +32,10 @@ class Program:
         self.sources = {self.main: source}  # siblings join as they are imported
         self.missing: dict[str, BaseException] = {}
 
+    @property
+    def code(self) -> str:
+        return "".join(source.code for source in self.sources.values())
+
     def load(self, trees: Trees) -> dict[str, Any]:
         """A fresh namespace in which to call the function."""
         folder = Path(self.main).parent
@@ -95,8 +99,8 @@ class ObjectProgram(Program):
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self.function = function
-        self.code: CodeType | None = getattr(function, "__code__", None)
-        file = self.code.co_filename if self.code else "<port>"
+        self.compiled: CodeType | None = getattr(function, "__code__", None)
+        file = self.compiled.co_filename if self.compiled else "<port>"
         linecache.checkcache(file)
         name = getattr(function, "__name__", "")
         text = "".join(linecache.getlines(file))
@@ -130,8 +134,8 @@ class ObjectProgram(Program):
         return [
             node
             for node in ast.walk(self.sources[self.main].tree)
-            if isinstance(node, ast.FunctionDef | ast.Lambda) and self.code
-            if node.lineno == self.code.co_firstlineno
+            if isinstance(node, ast.FunctionDef | ast.Lambda) and self.compiled
+            if node.lineno == self.compiled.co_firstlineno
         ]
 
 

@@ -62,12 +62,14 @@ def std_divisor(node: ast.AST, code: Code) -> Edits:
     Octave's std and var divide by m - 1. NumPy's divide by m, unless they are given ddof=1.
     """
     match node:
-        case ast.Call(function) if last_name(function) in ("std", "var", "nanstd", "nanvar"):
+        case ast.Call(function) if last_name(function) in ("std", "var", "nanstd", "zscore"):
             yield code.keyword(node, "ddof", "1")
             yield code.keyword(node, "ddof", "0")
         case ast.Call(function) if last_name(function) in ("pstdev", "pvariance"):
             yield code.rename(function, last_name(function)[1:])
-        case ast.BinOp(left, ast.Div(), count) if re.search(r"\*\*|square", code.text(left)):
+        case ast.BinOp(left, ast.Div(), count) if names_in(left) and re.match(
+            r"[mnN]$|len\(|.*shape", code.text(count)
+        ):
             yield code.replace(count, f"({code.text(count)} - 1)")
 
 
@@ -85,8 +87,11 @@ def column_major(node: ast.AST, code: Code) -> Edits:
     """row-major order
     Octave's reshape and (:) run down the columns. NumPy runs along the rows, unless order="F".
     """
-    if isinstance(node, ast.Call) and last_name(node.func) in ("reshape", "ravel", "flatten"):
-        yield code.keyword(node, "order", '"F"')
+    match node:
+        case ast.Call(_, [*_, ast.Constant(str())]):
+            pass  # it gives an order already
+        case ast.Call(function) if last_name(function) in ("reshape", "ravel", "flatten"):
+            yield code.keyword(node, "order", '"F"')
 
 
 def missing_copy(node: ast.AST, code: Code) -> Edits:
@@ -99,6 +104,8 @@ def missing_copy(node: ast.AST, code: Code) -> Edits:
             yield code.follow(value, ".copy()")
         case ast.Call(ast.Attribute(_, "append"), [ast.Name() as value]):
             yield code.follow(value, ".copy()")
+        case ast.BinOp(ast.List([element]), ast.Mult(), count):
+            yield code.replace(node, f"[{code.text(element)} for _ in range({code.text(count)})]")
         case ast.Call(ast.Attribute(_, "asarray") as function):
             yield code.rename(function, "array")
         case ast.AugAssign(ast.Name(name), ast.Add() | ast.Sub() | ast.Mult() | ast.Div(), value):
@@ -124,6 +131,8 @@ def power_and_product(node: ast.AST, code: Code) -> Edits:
             yield code.operator(left, right, "@", "*")
         case ast.BinOp(left, ast.Mult(), right) if names_in(left) and names_in(right):
             yield code.operator(left, right, "*", "@")
+            if re.search(rb"\b(as)?mat(rix)?\(", code.bytes):  # where * is the matrix product
+                yield code.replace(node, f"np.multiply({code.text(left)}, {code.text(right)})")
         case ast.Call(ast.Attribute(_, "dot" | "matmul") as function, [_, _]):
             yield code.rename(function, "multiply")
         case ast.Call(ast.Attribute(_, "multiply") as function, [_, _]):
@@ -138,11 +147,13 @@ def index_base(node: ast.AST, code: Code) -> Edits:
     """
     finders = ("argmin", "argmax", "argsort", "flatnonzero", "index", "searchsorted")
     match node:
+        case ast.Call(ast.Name("enumerate"), [_]):
+            yield code.keyword(node, "start", "1")
         case ast.Call(function) if last_name(function) in finders:
             yield _shifted(node, code, "+")
         case ast.Subscript(ast.Call(function)) if last_name(function) in ("where", "nonzero"):
             yield _shifted(node, code, "+")
-        case ast.Assign([ast.Subscript()], ast.Name() as value):
+        case ast.Assign(_, ast.Name() as value) | ast.Call(ast.Attribute(_, "append"), [value]):
             yield _shifted(value, code, "+")
         case ast.Compare(_, [ast.Eq()], [ast.Name() as value]):
             yield _shifted(value, code, "+")

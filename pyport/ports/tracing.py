@@ -27,6 +27,7 @@ class Traced(NamedTuple):
     nodes: dict[Site, ast.AST]
     functions: dict[Site, str]
     guards: dict[Site, Site]  # the `if` that a site stands under
+    repeated: set[Site]  # those that run more than once in a pass
 
     def inputs(self, step: Step) -> list[Step]:
         """The latest steps before this one that gave it what it reads."""
@@ -173,10 +174,13 @@ class Tracer:
         self._steps: list[Step] = []
         self._seen: dict[int, tuple[tuple[int, ...], Any]] = {}
         self._spent: Counter[int] = Counter()
+        self._repeated: set[int] = set()
         self._turn = 0
         setattr(builtins, _NAME, self)
 
     def see(self, site: int, value: Any) -> Any:
+        if site in self._seen:
+            self._repeated.add(site)
         swap = self._swap
         if swap and (swap.site, swap.turn) == (self._probes.sites[site], self._turn):
             value = np.array(swap.value).reshape(np.shape(value))[()]
@@ -204,7 +208,9 @@ class Tracer:
 
     def take(self) -> Traced:
         self.leave()
-        return Traced(self._steps, self._probes.nodes, self._probes.functions, self._probes.guards)
+        probes = self._probes
+        repeated = {probes.sites[site] for site in self._repeated}
+        return Traced(self._steps, probes.nodes, probes.functions, probes.guards, repeated)
 
     def _flush(self, *, last: bool) -> None:
         for site, (shape, value) in self._seen.items():

@@ -97,7 +97,9 @@ def listings(text: str, file: str, source: Source, function: str | None = None) 
     found: list[Listing] = []
     if not text:  # a recording has no Octave source
         rows = _rows([], python.get(function or "", []), left, right)
-        return [Listing(Path(file).stem, f"{file} (recorded)", str(source.path), list(rows))]
+        return [
+            Listing(Path(file).stem, file and f"{file} (recorded)", str(source.path), list(rows))
+        ]
     for name, octave in functions(octave_scan(text)).items():
         twin = (
             function if function and not found else counterpart(octave, python, surely=bool(found))

@@ -1,15 +1,19 @@
 """The side-by-side page: one HTML file with the code, the values and the verdict."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from jinja2 import Environment, FileSystemLoader
 
+from pyport.errors import PyportError
 from pyport.files import replacing
 from pyport.parity.results import Result
 from pyport.parity.tracks import Track, compare_steps, tracks
 from pyport.ports.names import same_argument
+from pyport.ports.scanner import scan
+from pyport.ports.source import Source, split_port
 from pyport.runs import Reference, Site, Step
 from pyport.view.chart import history_charts
 from pyport.view.listing import Listing, Row, listings
@@ -41,11 +45,28 @@ def sections_for(references: list[Reference], results: list[Result]) -> list[Sec
     sections = []
     for result in results:
         reference, shown = by_name[result.function], []
-        if evidence := result.evidence:
-            text = reference.sources.get(reference.file, "")
-            shown = listings(text, reference.file, evidence.source, evidence.function)
+        text = reference.sources.get(reference.file, "")
+        with suppress(PyportError):  # a folder or a broken notebook leaves the verdict alone
+            path, function = split_port(result.port)
+            source, function = (
+                result.evidence[:2] if result.evidence else (Source.read(path), function)
+            )
+            shown = listings(text, reference.file, source, function)
+            shown += _faulty_helper(result, source, shown)
         sections.append(Section(result.function, shown, result, reference))
     return sections
+
+
+def _faulty_helper(result: Result, source: Source, shown: list[Listing]) -> list[Listing]:
+    """The function that holds the line in question, if that is not on show yet."""
+    if not result.python or any(
+        _marked(row, listing, result) for listing in shown for row in listing.rows
+    ):
+        return []
+    file, line = result.python[:2]
+    source = source if file == str(source.path) else Source.read(Path(file))
+    names = [s.function for s in scan(source.tree) if s.line <= line <= s.last_line]
+    return listings("", "", source, names[0]) if names else []
 
 
 def write_page(path: Path, sections: list[Section], engine: str | None, remark: str = "") -> None:
@@ -91,7 +112,7 @@ def _section(section: Section) -> dict[str, Any]:
         (
             listing,
             [
-                (row, _values(row, octave, python, turns), _marked(row, result))
+                (row, _values(row, octave, python, turns), _marked(row, listing, result))
                 for row in listing.rows
             ],
         )
@@ -107,11 +128,9 @@ def _section(section: Section) -> dict[str, Any]:
     }
 
 
-def _marked(row: Row, result: Result | None) -> bool:
-    if not (result and result.python and result.evidence):
-        return False
-    file = str(result.evidence.source.path)
-    return any((file, line.number) == result.python[:2] for line in row.python)
+def _marked(row: Row, listing: Listing, result: Result | None) -> bool:
+    place = result.python[:2] if result and result.python else None
+    return any((listing.python_file, line.number) == place for line in row.python)
 
 
 def _values(

@@ -137,7 +137,8 @@ import time, numpy as np
 from oct2py import octave
 octave.addpath({str(ORIGINALS)!r})
 started = time.perf_counter()
-for _ in range(1000): octave.feval("computeCostMulti", np.ones((10, 3)), np.ones((10, 1)), np.ones((3, 1)))
+for _ in range(1000):
+    octave.feval("computeCostMulti", np.ones((10, 3)), np.ones((10, 1)), np.ones((3, 1)))
 print(time.perf_counter() - started)
 """
     row(
