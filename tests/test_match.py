@@ -66,6 +66,16 @@ def test_divergence_and_no_steps_at_all(alpha, iterations):
     assert parity(HOUSING, alpha, iterations).report.verdict == "match"
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_costs_that_are_mostly_rounding_blame_nobody(tmp_path, seed):
+    z = np.random.default_rng(seed).normal(size=(30, 3))
+    np.savetxt(tmp_path / "exact.csv", np.column_stack([z * [1e-8, 1, 1e8], z.sum(axis=1) * 1e8]))
+    assert parity(tmp_path / "exact.csv", 0.3, 600).report.verdict == "match"
+    # With a constant target, nothing but rounding sets an unstable descent going.
+    np.savetxt(tmp_path / "level.csv", np.column_stack([z, np.full(30, 0.1)]))
+    assert parity(tmp_path / "level.csv", 2.5, 700).report.verdict in ("match", "unchecked")
+
+
 def test_a_tie_is_no_excuse(verdict, write):
     """Nudging 2.5 changes round's answer by 1. That is a jump, and must not become a floor."""
     reference = write("f.m", "function y = f(x, big)\n  y = round(x);\nend\n")

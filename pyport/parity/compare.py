@@ -1,4 +1,4 @@
-"""What "match" means. docs/match.md gives the reasons."""
+"""What "match" means. docs/parity.md gives the reasons."""
 
 import numbers
 from typing import Any, NamedTuple
@@ -72,16 +72,15 @@ class Expected:
         with np.errstate(all="ignore"):
             alike = (octave == python) | (np.isnan(octave) & np.isnan(python))
             misplaced = ~alike & ~(self.finite & np.isfinite(python))
-            if misplaced.any():
-                return self._first("NaN or Inf", np.inf, misplaced, python)
-            gap = np.where(alike, 0, np.abs(octave - python))
+            gap = np.where(alike, 0, np.where(misplaced, np.inf, np.abs(octave - python)))
             error = TOLERANCE * float((gap / self.allowed).max(initial=0))
         wrong = gap > self.allowed
         if not wrong.any():
             return Difference(None, error, compared=self.compared)
-        certain = wrong & (gap > self.doubt)
-        if certain.any():
-            return self._first("value", error, certain, python)
+        certain = gap > self.doubt
+        for kind, places in (("NaN or Inf", misplaced & certain), ("value", wrong & certain)):
+            if places.any():
+                return self._first(kind, error, places, python)
         return self._first("rounding", error, wrong, python)
 
     def _first(self, kind: str, error: float, wrong: Value, python: Value) -> Difference:
@@ -92,14 +91,13 @@ class Expected:
         return Difference(kind, error, place, self.value[index].item(), python[index].item())
 
 
-def noise_limit(run: Run) -> float:
+def noise_limit(run: Run, output: Value) -> float:
     """Noise above this is no floor: it is a jump, or a problem that is ill-conditioned."""
-    return TOLERANCE * largest(*run.case.arguments, *run.outputs)
+    return TOLERANCE * largest(*run.case.arguments, output)
 
 
 def expectations(run: Run) -> list[Expected]:
     """The outputs of an Octave run, each with its floor."""
-    limit = noise_limit(run)
     data = largest(*run.case.arguments) or np.inf
     expected = []
     for k, output in enumerate(run.outputs):
@@ -108,7 +106,9 @@ def expectations(run: Run) -> list[Expected]:
         axis = None if output.size == max(output.shape) else 0
         # An element that is lost beside its neighbours and the data is zero, give or take.
         zero = 8 * _EPS * np.minimum(size.max(axis=axis, keepdims=True, initial=0), data)
-        floor = np.where(noise <= limit, noise, 0) + np.where(size <= zero, zero, 0)
+        floor = np.where(noise <= noise_limit(run, output), noise, 0) + np.where(
+            size <= zero, zero, 0
+        )
         single = 1e-5 * size.max(initial=0) if output.dtype == np.float32 else 0
         expected.append(Expected(output, floor, noise + single))
     return expected

@@ -3,32 +3,47 @@
 import numpy as np
 
 from pyport.octave.calls import Function
-from pyport.parity.compare import noise_limit
+from pyport.parity.compare import TOLERANCE, noise_limit
 from pyport.runs import Case, Run, Value
 
 NUDGE = 1e-14  # some 45 units in the last place
 MARGIN = 16
-SAMPLES = 2
+FEW, MANY = 2, 8  # samples
 
 
 def measure_noise(function: Function, runs: list[Run], seconds: float) -> None:
     """Set `noise` on each run."""
-    _measure(function, runs, seconds, exact_too=True)
-    # Labels, indices and ties do not survive a nudge. Try those cases again, leaving them be.
-    jumped = [r for r in runs if not r.noise or any((n > noise_limit(r)).any() for n in r.noise)]
-    _measure(function, jumped, seconds, exact_too=False)
+    # Labels, indices and ties do not survive a nudge. Such runs are tried again, leaving them be.
+    for exact_too in (True, False):
+        _measure(function, runs, seconds, FEW, exact_too)
+        # Where the noise decides the verdict, a few samples could all be small by chance.
+        noisy = [run for run in runs if _is_noisy(run) and not (exact_too and _jumped(run))]
+        _measure(function, noisy, seconds, MANY, exact_too)
+        runs = [run for run in runs if _jumped(run)]
 
 
-def _measure(function: Function, runs: list[Run], seconds: float, *, exact_too: bool) -> None:
+def _is_noisy(run: Run) -> bool:
+    pairs = zip(run.noise, run.outputs, strict=False)
+    return any((noise > TOLERANCE * np.abs(output)).any() for noise, output in pairs)
+
+
+def _jumped(run: Run) -> bool:
+    pairs = zip(run.noise, run.outputs, strict=False)
+    return not run.noise or any((noise > noise_limit(run, output)).any() for noise, output in pairs)
+
+
+def _measure(
+    function: Function, runs: list[Run], seconds: float, count: int, exact_too: bool
+) -> None:
     random = np.random.default_rng(0)
     cases = [
         Case("", tuple(_nudge(value, random, exact_too) for value in run.case.arguments))
         for run in runs
-        for _ in range(SAMPLES)
+        for _ in range(count)
     ]
     nudged = function.run(cases, seconds)
     for k, run in enumerate(runs):
-        samples = nudged[k * SAMPLES : (k + 1) * SAMPLES]
+        samples = nudged[k * count : (k + 1) * count]
         shapes = [output.shape for output in run.outputs]
         run.noise = []
         if all([output.shape for output in sample.outputs] == shapes for sample in samples):
@@ -48,8 +63,8 @@ def _nudge(value: Value, random: np.random.Generator, exact_too: bool) -> Value:
 
 @np.errstate(all="ignore")
 def _spread(versions: Value) -> Value:
-    spread = np.abs(versions[1:] - versions[0]).max(axis=0)
+    """Infinite where an index changed, or an Inf or NaN came or went: that is never a floor."""
+    same = (versions == versions[0]) | (np.isnan(versions) & np.isnan(versions[0]))
+    spread = MARGIN * np.where(same, 0, np.abs(versions - versions[0])).max(axis=0)
     whole = (versions == versions.round()).all() and (np.abs(versions) < 1e9).all()
-    if whole and spread.any():  # a count or an index changed, which is never rounding
-        return np.where(spread > 0, np.inf, 0)
-    return np.asarray(MARGIN * np.nan_to_num(spread, nan=0, posinf=0), dtype=float)
+    return np.where(np.isnan(spread) | (whole & (spread > 0)), np.inf, spread).astype(float)

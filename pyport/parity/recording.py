@@ -1,4 +1,4 @@
-"""Octave runs, saved as one NumPy archive. docs/recordings.md describes the format."""
+"""Octave runs, saved as one NumPy archive. docs/exercises.md describes the format."""
 
 import hashlib
 import json

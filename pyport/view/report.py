@@ -101,13 +101,8 @@ def parity_text(parity: "Parity") -> str:
     for name in ("theta", "J_history", "cost", "mu", "sigma", "x_normal"):
         errors = [chain.errors.get(name), alone.get(name)]
         known = [error for error in errors if error is not None]
-        verdict = (
-            "differ"
-            if max(known, default=0) > TOLERANCE
-            else "match"
-            if len(known) == 2
-            else "unchecked"
-        )
+        agrees = len(known) == 2 and max(known) <= TOLERANCE
+        verdict = "match" if agrees else chain.verdict.replace("match", report.verdict)
         rows.append([name, *("-" if e is None else f"{e:.1e}" for e in errors), verdict])
     lines += [*columns(rows, "<>><"), ""]
     wrong = [result for result in report.results if result.verdict != "match"]
