@@ -10,7 +10,7 @@ from jinja2 import Environment, FileSystemLoader
 from pyport.errors import PyportError
 from pyport.files import replacing
 from pyport.parity.results import Result
-from pyport.parity.tracks import Track, compare_steps, tracks
+from pyport.parity.tracks import Track, compare_steps, last, tracks
 from pyport.ports.names import same_argument
 from pyport.ports.scanner import scan
 from pyport.ports.source import Source, split_port
@@ -104,10 +104,10 @@ def _section(section: Section) -> dict[str, Any]:
         ):
             if name == "J_history" and ours is not None:
                 charts = history_charts(theirs.ravel(), ours.ravel())
-    last = max(
+    final = max(
         (turn for track in [*octave.values(), *python.values()] for turn in track), default=0
     )
-    turns = sorted({*range(1, min(last, EARLY_PASSES) + 1), last} - {0})
+    turns = sorted({*range(1, min(final, EARLY_PASSES) + 1), final} - {0})
     tables = [
         (
             listing,
@@ -151,10 +151,8 @@ def _values(
 
 
 def _at(track: Track, turn: int, turns: list[int]) -> Step | None:
-    """The step of this pass. A line outside the loop shows its one value at the last."""
-    return (
-        track.get(turn) or (track.get(0) if turn == turns[-1] else None) if turn else track.get(0)
-    )
+    """The step of this pass. At the last, every line shows its own last value."""
+    return last(track) if track and turn and turn == turns[-1] else track.get(turn)
 
 
 def _agrees(octave: Step, python: Step, track: Track) -> bool | None:

@@ -1,0 +1,3 @@
+function y = scale(A, k)
+  y = k * sum(A);
+end

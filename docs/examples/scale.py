@@ -1,0 +1,2 @@
+def scale(A, k):
+    return k * A.sum(axis=0)
