@@ -32,6 +32,16 @@ def notebook(*cells, **layout):
             "J(theta, x, y, x.shape[0])",
         ),
         (
+            "def J(w, rows, y, n):\n    return sum((r @ w - t) ** 2 for r, t in zip(rows, y)) / 2 "
+            "/ n",
+            "J(theta.ravel(), x, y.ravel(), x.shape[0])",
+        ),
+        (
+            "from pylab import *\ndef J(x, y, w):\n    plot(y)\n    return mean((x @ w - y) ** 2) "
+            "/ 2",
+            "J(x, y.ravel(), theta.ravel())",
+        ),
+        (
             "def half_mse(p, q, r):\n    return np.mean((q @ p - r) ** 2) / 2",
             "half_mse(theta.ravel(), x, y.ravel())",
         ),

@@ -61,10 +61,12 @@ def built_in_cases(file: MFile) -> list[Case]:
     table = load(HOUSING)[:, [0, 2]] if spelt_out else load(HOUSING)
     cases = table_cases(role, table, ALPHA, ITERATIONS)
     random = np.random.default_rng(1)
-    for m, features, iterations in ((9, 2, 5), (7, 2, 1), (6, 1, 4), (23, 4, 12)):
+    for m, features, iterations in ((9, 2, 5), (7, 2, 1), (6, 1, 4), (23, 4, 12), (8, 2, 3)):
         n = 1 if spelt_out else features
         raw = random.normal(1, 2, (m, n)) * random.uniform(0.5, 1.5, n)
         x, y, theta = _with_ones(raw), random.normal(3, 2, m), random.normal(0, 1, n + 1)
+        if m == 8:  # whole numbers, which a port may be given as integers
+            raw, x, y, theta = raw.round(), x.round(), y.round(), np.ceil(np.abs(theta))
         size = f"{m} rows, {n} feature{'s' * (n > 1)}"
         if role == "normalize":
             cases.append(case(size, raw))

@@ -52,8 +52,8 @@ class Search:
         others = [
             t.call for t in trials[1:] if "pd." not in t.call.text and (crashed or is_usual(t.call))
         ]
-        reordered = [call for call in others if call.binding.reordered]
-        in_order = [call for call in others if not call.binding.reordered]
+        reordered = [call for call in others if call.binding.second_guess]
+        in_order = [call for call in others if not call.binding.second_guess]
         self.calls = [trials[0].call, *in_order[: 14 if crashed else 3], *reordered[:2]]
         self.limit = seconds
 

@@ -149,6 +149,7 @@ def _with_hazard(
     seconds: float,
 ) -> Result:
     """Say so if the port goes wrong when whole numbers come as integer arrays."""
+    tried: set[str] = set()
     for k in bench.smallest_first:
         arguments = bench.reference.runs[k].case.arguments
         whole = [
@@ -156,7 +157,8 @@ def _with_hazard(
             for a, v in zip(bench.arguments, arguments, strict=False)
             if v.size > 1 and is_whole(v)
         ]
-        if whole:
+        if not tried.issuperset(whole):
+            tried.update(whole)
             again = bench.trial(program, namespace, trial.call, [k], seconds, style="integers")
             if again.failing is not None:
                 hazard = (

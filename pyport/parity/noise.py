@@ -24,7 +24,7 @@ def measure_noise(function: Function, runs: list[Run], seconds: float) -> None:
 
 def _is_noisy(run: Run) -> bool:
     pairs = zip(run.noise, run.outputs, strict=False)
-    return any((noise > TOLERANCE * np.abs(output)).any() for noise, output in pairs)
+    return any((noise > 10 * TOLERANCE * np.abs(output)).any() for noise, output in pairs)
 
 
 def _jumped(run: Run) -> bool:

@@ -79,7 +79,7 @@ def _reference(
     if reference.failure:
         return reference
     cases = _varied(cases)
-    extras = non_zero_probes(cases)[:MAX_CALLS] + built_in_cases(file)[1:]
+    extras = built_in_cases(file)[1:] or non_zero_probes(cases)[:MAX_CALLS]
     return from_cases(Function(octave, file), cases, extras, seconds)
 
 

@@ -55,12 +55,17 @@ def suspects_in(
     found: list[tuple[Reference, Suspects | Failure]] = []
     for reference in references:
         others = [other.name for other in references if other is not reference]
-        named = by_name(own, reference, others) or by_name(functions, reference, others)
+        # In a folder, a file that is named after the function is the place to look.
+        filed = [c for c in own if path.is_dir() and name_score(c.source.path.stem, reference) >= 3]
+        named = by_name(filed or own, reference, others)
+        named = named or by_name(functions, reference, others) * (not filed)
         sure = bool(named) and name_score(named[0].name, reference) > 1  # more than a synonym
-        free = [c for c in own if not any(name_score(c.name, other) for other in references)]
+        free = [c for c in filed or own if not any(name_score(c.name, r) for r in references)]
         if not (named or free or others):
             free = [Candidate(s, "", s.broken[0]) for s in sources[:1] if s.broken]
-        found.append((reference, Suspects(named if sure else named + free, sure, not others)))
+        found.append(
+            (reference, Suspects(named if sure else named + free, sure, bool(filed) or not others))
+        )
     return found
 
 

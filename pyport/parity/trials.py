@@ -109,7 +109,7 @@ class Bench:
         seen = set()
         for binding in bindings(namespace[program.name], self.arguments):
             for form in islice(
-                forms(self.arguments, pandas=pandas), 4 if binding.reordered else None
+                forms(self.arguments, pandas=pandas), 4 if binding.second_guess else None
             ):
                 text = expression(program.name, binding, form)
                 if text not in seen:
@@ -175,7 +175,7 @@ def _ranked(trials: list[Trial]) -> list[Trial]:
     hung = next((trial for trial in trials if trial.hangs), None)
 
     def key(trial: Trial) -> Score:
-        plain = not trial.call.binding.reordered, is_usual(trial.call)
+        plain = not trial.call.binding.second_guess, is_usual(trial.call)
         return trial.score[0], trial is hung, *plain, *trial.score[1:]
 
     return sorted(trials, key=key, reverse=True)

@@ -12,6 +12,7 @@ from pyport.ports.names import axis_named, bare, same_argument
 from pyport.runs import Reference, Value
 
 MAX_FORMS = 27
+MAX_BINDINGS = 150
 
 Style = Literal["integers", "read-only", None]  # of the arrays that are handed over
 
@@ -31,7 +32,7 @@ class Binding(NamedTuple):
     slots: tuple[tuple[str, Argument | str], ...] = ()  # ("name=" or "", what)
     left_out: tuple[str, ...] = ()  # Octave arguments that the port does not take
     by_name: bool = False  # whether names settled all of it
-    reordered: bool = False  # whether the others are not in Octave's order
+    second_guess: bool = False  # whether the rest is bound in other than the likeliest way
     doubtful: bool = False  # whether that swaps two arguments of the same kind and size
 
 
@@ -63,12 +64,13 @@ def _kind(values: list[Value]) -> str:
 
 
 def bindings(function: Callable[..., Any], arguments: list[Argument]) -> Iterator[Binding]:
-    """By name, then by position. After that, every other order of those that have no name."""
+    """The likeliest binding, and then the others that the parameters' names leave open."""
     try:
         parameters = list(inspect.signature(function).parameters.values())
     except (TypeError, ValueError):
         parameters = [inspect.Parameter("args", inspect.Parameter.VAR_POSITIONAL)]
     named = [p for p in parameters if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
+    takes_more = any(p.kind is p.VAR_POSITIONAL for p in parameters)
     given: dict[str, Argument | str] = {}
     free = list(arguments)
     for same in (str.__eq__, lambda a, b: bare(a) == bare(b), same_argument):
@@ -80,23 +82,19 @@ def bindings(function: Callable[..., Any], arguments: list[Argument]) -> Iterato
             ):
                 given[parameter.name] = argument
                 free.remove(argument)
-    table = next((a for a in arguments if a.kind == "matrix"), None)
-    table = table or next((a for a in arguments if a.kind == "vector"), None)
-    required = [p.name for p in named if p.name not in given and p.default is p.empty]
-    for name in [name for name in required if axis_named(name) is not None]:
-        if table and len(required) > len(free):  # an extra `m` or `n`
-            required.remove(name)
-            given[name] = f"{table.name}.shape[{axis_named(name)}]"
-    if len(required) > len(free):
-        raise Unbound(required[-1])
-    optional = [p.name for p in named if p.name not in given and p.name not in required]
-    places = sorted((required + optional)[: len(free)], key=[p.name for p in named].index)
-    takes_more = any(p.kind is p.VAR_POSITIONAL for p in parameters)
+    unbound = [p for p in named if p.name not in given]
+    required = [p.name for p in unbound if p.default is p.empty]
     sorts = [(a.kind, a.shapes) for a in free]
-    for order in itertools.permutations(free) if len(places) == len(free) <= 5 else [tuple(free)]:
-        alike = ([a for a in order if (a.kind, a.shapes) == sort] for sort in sorts)
-        doubtful = any(group != sorted(group, key=free.index) for group in alike)
-        filled, rest = given | dict(zip(places, order, strict=False)), order[len(places) :]
+    guesses = itertools.product(
+        itertools.permutations(free) if len(free) <= min(len(unbound), 5) else [tuple(free)],
+        list(_sizes(required, len(required) - len(free), arguments)),
+    )
+    for k, (order, sizes) in enumerate(itertools.islice(guesses, MAX_BINDINGS)):
+        open_ = sorted(
+            (p for p in unbound if p.name not in sizes), key=lambda p: p.name not in required
+        )
+        places = [p.name for p in named if p in open_[: len(free)]]
+        filled, rest = given | sizes | dict(zip(places, order, strict=False)), order[len(places) :]
         slots, gap = [], False
         for parameter in named:
             gap |= parameter.name not in filled or parameter.kind is parameter.KEYWORD_ONLY
@@ -104,7 +102,26 @@ def bindings(function: Callable[..., Any], arguments: list[Argument]) -> Iterato
                 slots.append((f"{parameter.name}=" * gap, filled[parameter.name]))
         slots += [("", argument) for argument in rest if takes_more]
         left_out = tuple(argument.name for argument in rest if not takes_more)
-        yield Binding(tuple(slots), left_out, not places, list(order) != free, doubtful)
+        alike = ([a for a in order if (a.kind, a.shapes) == sort] for sort in sorts)
+        doubtful = any(group != sorted(group, key=free.index) for group in alike)
+        yield Binding(tuple(slots), left_out, not places, k > 0, doubtful)
+
+
+def _sizes(required: list[str], extra: int, arguments: list[Argument]) -> Iterator[dict[str, str]]:
+    """The ways to give sizes to `extra` parameters, such as `m`, that Octave lacks."""
+    tables = [a for kind in ("matrix", "vector") for a in arguments if a.kind == kind]
+    tables.sort(key=lambda table: not same_argument(table.name, "x"))
+    names = sorted((name for name in required if axis_named(name) is not None), key=len)
+    if extra > len(names) * bool(tables):
+        raise Unbound([name for name in required if name not in names or not tables][-1])
+
+    def meanings(name: str) -> list[str]:
+        usual = axis_named(name) or 0
+        return [f"{table.name}.shape[{axis}]" for axis in (usual, 1 - usual) for table in tables]
+
+    for chosen in itertools.combinations(names, max(extra, 0)):
+        for values in itertools.product(*map(meanings, chosen)):
+            yield dict(zip(chosen, values, strict=True))
 
 
 def forms(arguments: list[Argument], *, pandas: bool) -> Iterator[dict[str, str]]:

@@ -76,14 +76,13 @@ def functions_in(source: Source) -> list[Candidate]:
 def by_name(functions: list[Candidate], reference: Reference, others: list[str]) -> list[Candidate]:
     """The functions whose name is closest to the reference's, and no closer to another's."""
 
-    def score(candidate: Candidate) -> tuple[int, bool]:
+    def score(candidate: Candidate) -> int:
         own = name_score(candidate.name, reference)
         taken = any(likeness(candidate.name, other) > own for other in others)
-        usable = not taken and not isinstance(candidate.node, ast.ClassDef)
-        return own * usable, name_score(candidate.source.path.stem, reference) >= 3
+        return own * (not taken and not isinstance(candidate.node, ast.ClassDef))
 
-    best = max(map(score, functions), default=(0, False))
-    chosen = [candidate for candidate in functions if best[0] and score(candidate) == best]
+    best = max(map(score, functions), default=0)
+    chosen = [candidate for candidate in functions if best and score(candidate) == best]
     # The same definition, pasted into two files, is one candidate.
     keys = [ast.dump(c.node) if isinstance(c.node, ast.AST) else c.node for c in chosen]
     return [candidate for k, candidate in enumerate(chosen) if keys[k] not in keys[:k]]

@@ -21,7 +21,17 @@ _ARGUMENTS = [
     "numepochs steps nsteps numsteps maxiter maxiters",
     "lambda lam lmbda lamb lamda lmbd lmd reg regparam regularization",
 ]
-_ROWS = {"m", "nsamples", "numsamples", "nexamples", "numexamples", "nrows", "rows"}
+_ROWS = {
+    "m",
+    "nsamples",
+    "numsamples",
+    "nexamples",
+    "numexamples",
+    "nrows",
+    "rows",
+    "size",
+    "count",
+}
 _COLUMNS = {"n", "nfeatures", "numfeatures", "ncols", "cols"}
 
 

@@ -15,7 +15,7 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from pyport.files import PACKAGE
-from pyport.ports.inert import PLOTTING, Inert
+from pyport.ports.inert import PLOTTING, stand_in
 from pyport.ports.scanner import assigned, names_in
 from pyport.ports.source import Source, parse
 from pyport.ports.toplevel import TopLevel
@@ -178,7 +178,7 @@ class _Finder:
         return spec
 
     def create_module(self, spec: importlib.machinery.ModuleSpec) -> object:
-        return _Module(spec.name) if spec.origin else Inert()
+        return _Module(spec.name) if spec.origin else stand_in(spec.name)
 
     def exec_module(self, module: ModuleType) -> None:
         if isinstance(module, _Module):
