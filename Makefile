@@ -27,7 +27,7 @@ octave: .venv/.run ## Install Octave if there is none
 	elif $(can_apt); then $(call apt,octave libopenblas0); \
 	elif $(call has,brew); then $(call run,brew install octave); \
 	elif conda=$$(command -v micromamba || command -v mamba || command -v conda); then \
-	  $(call run,$$conda create -y -q -p $(CURDIR)/.venv/octave --override-channels -c conda-forge octave); \
+	  $(call run,$$conda create -y -q -p ./.venv/octave --override-channels -c conda-forge octave); \
 	else echo "Install Octave from https://octave.org, then run make again." >&2; exit 2; fi
 
 chromium:

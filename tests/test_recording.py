@@ -24,9 +24,9 @@ VERSION_1 = Path(__file__).parent / "fixtures/housing-format-1.npz"
 
 EXERCISE = {
     "ex 2.m": """\
-        clear all; close all; clc
+        clear all; close all; clc; addpath('lib')
         data = load('../data/points.txt'); X = [ones(6, 1), data(:, 1:2)]; y = data(:, 3);
-        figure; plotData(X, y); hold on; xlabel('시험 1'); legend('a', 'b')
+        figure; plotData(X, y); display2(X); hold on; xlabel('시험 1'); legend('a', 'b')
         fprintf('Program paused. Press enter to continue.\\n'); pause;
         s = input('Paused - press enter, q to exit:', 's');
         options = optimset('GradObj', 'on', 'MaxIter', 400);
@@ -46,7 +46,9 @@ EXERCISE = {
         grad = (X' * (h - y) + lambda * t) / m;
         endfunction
     """,
-    "sigmoid.m": "function g = sigmoid(z)\ng = 1 ./ (1 + exp(-z));\n",
+    "sigmoid.m": "function g = sigmoid(z)\ng = invert(1 + exp(-z));\n",
+    "lib/invert.m": "function y = invert(x)\ny = 1 ./ x;\n",
+    "display2.m": "function h = display2(X)\nh = imagesc(X);\n",
     "plotData.m": "function plotData(X, y)\nplot(X, y, 'k+');\nend\n",
     "randInit.m": "function w = randInit(n)\nw = rand(n, 1);\nend\n",
     "apply.m": "function r = apply(f, x)\nr = f(x);\nend\n",
@@ -76,10 +78,10 @@ def results(done):
 
 
 def test_a_later_exercise(command, exercise, write, tmp_path):
-    before = {path: path.read_bytes() for path in tmp_path.glob("*/*")}
+    before = {path: path.read_bytes() for path in tmp_path.glob("*/*.*")}
     done = command("record", exercise / "ex 2.m", "-o", "ex2.npz")
     assert done.returncode == 0
-    assert {path: path.read_bytes() for path in tmp_path.glob("*/*")} == before
+    assert {path: path.read_bytes() for path in tmp_path.glob("*/*.*")} == before
     lines = {line.split()[0]: line for line in done.stdout.splitlines() if line}
     for name, reason in {
         "plotData": "returns nothing",
@@ -87,6 +89,7 @@ def test_a_later_exercise(command, exercise, write, tmp_path):
         "apply": "function handle",
         "field": "struct",
         "unused": "never calls",
+        "display2": "part of a figure",
     }.items():
         assert "not recordable" in lines[name] and reason in lines[name]
 
@@ -105,14 +108,14 @@ def test_a_later_exercise(command, exercise, write, tmp_path):
 @pytest.mark.parametrize(
     "script, words",
     [
-        ("x = sigmoid(1);\ny = oops;", "s.m, line 2"),
+        ("x = unused(1);\ny = oops;", "s.m, line 2"),
         (
-            "x = 1;\n\ny = costFunctionReg(1, [1 2], 1:3, 0);",
-            "costFunctionReg.m, line 4 (called from s.m, line 3)",
+            "x = 1;\n\ny = costFunctionReg([1 2], [1 2], 1:3, 0);",
+            "costFunctionReg.m, line 3 (called from s.m, line 3)",
         ),
         ("x = 1;\ny = (;", "s.m, line 2"),
-        ("sigmoid(1);\nexit(3)", "s.m, line 2"),
-        ("while true, sigmoid(1); end", "still running"),
+        ("unused(1);\nexit(3)", "s.m, line 2"),
+        ("while true, unused(1); end", "still running"),
         ("x = 1;", "nothing was written"),
     ],
 )

@@ -13,7 +13,7 @@ from pyport.octave.source import MFile
 MAX_FILES = 10_000
 MAX_BYTES = 1_000_000_000
 
-_QUIET = """
+DRAWING = """
     annotation area axes axis bar barh box caxis cla clabel clc clf clim close colorbar colormap
     contour contour3 contourf daspect drawnow errorbar ezplot figure fill fplot gca gcf grid hold
     image imagesc imshow legend line loglog mesh meshc more patch pause pbaspect pcolor pie plot
@@ -26,7 +26,7 @@ _PROMPT = (
     "if isempty(getenv('PYPORT_SCRIPT')), error('pyport:stub', '{}'); end; varargout = {{''}};"
 )
 _STUBS = {
-    **dict.fromkeys(_QUIET.split(), "varargout = num2cell(ones(1, nargout));"),
+    **dict.fromkeys(DRAWING.split(), "varargout = num2cell(ones(1, nargout));"),
     "get": "varargout = {[]};",
     **{
         name: _PROMPT.format(f"it calls {name}, which waits for a person; take that line out")

@@ -9,7 +9,8 @@ import numpy as np
 from pyport.errors import PyportError
 from pyport.octave.calls import Function
 from pyport.octave.session import Octave
-from pyport.octave.source import MFile
+from pyport.octave.source import NAME, MFile
+from pyport.octave.staging import DRAWING
 from pyport.parity.cases import built_in_cases, non_zero_probes
 from pyport.parity.noise import measure_noise
 from pyport.runs import Case, Failure, Reference, Run
@@ -31,6 +32,14 @@ def describe(file: MFile) -> Reference:
     elif file.is_unfilled():
         message = "its outputs are still the template's placeholders; fill it in"
         reference.failure = _failure(file, "unfilled", message)
+    variables = {*file.parameters, *(name for s in file.statements for name in s.targets)}
+    drawing = set(DRAWING.split()) - variables - {member.name for member in file.family}
+    for statement in file.statements:
+        if set(statement.targets) & set(file.outputs) and drawing & set(
+            NAME.findall(statement.code)
+        ):
+            message = "it returns part of a figure, and figures are not drawn here"
+            reference.failure = Failure("draws", message, file.path.name, statement.line)
     for member in file.family:
         for statement in member.statements:
             if re.match(r"global\b", statement.code):

@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pyport.errors import PyportError
-from pyport.parity.findings import AGREES, WRONG_VALUE
+from pyport.parity.findings import AGREES, RIGHT_NUMBERS, WRONG_VALUE
 from pyport.parity.trials import Bench, load
 from pyport.ports.binding import Unbound, bindings
 from pyport.ports.finding import Candidate, by_name, functions_in, name_score, read_port
+from pyport.ports.names import share_a_word
 from pyport.ports.program import Program
 from pyport.ports.source import Broken, split_port
 from pyport.runs import Failure, Reference
@@ -123,5 +124,10 @@ def _fit(
             o.dtype == bool for o in bench.reference.runs[k].outputs
         ]
     # Among the functions of a whole exercise, the right sizes alone could be chance.
-    telling = nearness == AGREES or plausible and binding.by_name and len(binding.slots) > 1
+    hinted = (
+        share_a_word(candidate.name, bench.reference.name)
+        or binding.by_name
+        and len(binding.slots) > 1
+    )
+    telling = nearness >= RIGHT_NUMBERS or plausible and hinted
     return (not binding.left_out, named, plausible) if alone or named or telling else ()

@@ -62,6 +62,10 @@ def likeness(a: str, b: str) -> int:
     return int(bool(one) and close or _listed_together(left, right, _FUNCTIONS))
 
 
+def share_a_word(a: str, b: str) -> bool:
+    return bool(set(_words(a)) & set(_words(b)) - _FILLER)
+
+
 def _words(name: str) -> list[str]:
     words = (word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+", name))
     stems = (re.sub(r"i[sz](e|ed|ation|ing)$", "ize", word) for word in words)

@@ -12,6 +12,8 @@ function result = pyport_script(count)
     end
   end
   setenv('PYPORT_SCRIPT', '');
-  addpath(saved);
+  % The functions are run again from other folders, and must still find what the script added.
+  added = cellfun(@make_absolute_filename, strsplit(path(), pathsep()), 'UniformOutput', false);
+  addpath(saved, added{:});
   result = {pyport_calls(), failure};
 end
