@@ -78,7 +78,7 @@ class Octave:
             command = self._environment["OCTAVE_EXECUTABLE"]
             raise PyportError(
                 f"Octave did not start; try `{command} --eval version` to see why, "
-                "or set OCTAVE_EXECUTABLE to another Octave"
+                'or set OCTAVE_EXECUTABLE to another Octave. TMPDIR must have no : or " in it'
             ) from None
         self.engine = f"Octave {version}"
 

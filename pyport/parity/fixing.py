@@ -14,7 +14,7 @@ from pyport.ports.program import Program, parse_all
 from pyport.ports.repairs import REPAIRS, Repair, removed_spelling, wrong_formula
 from pyport.runs import Failure
 
-BUDGET = 0.8  # seconds of processor time, plus five tries of the unedited port
+BUDGET = 0.8  # seconds of processor time, or 60 runs of the port if that is more
 
 
 class Edit(NamedTuple):
@@ -63,9 +63,9 @@ class Search:
         unedited = self._try(())
         if not unedited or unedited.trial.failing is None:  # then no edit would prove anything
             return None
-        took = time.process_time() - started
-        self.limit = min(self.seconds, 1 + 20 * took)
-        deadline = started + min(BUDGET + 5 * took, self.seconds)
+        took = (time.process_time() - started) / len(self.calls)
+        self.limit = min(self.seconds, 1 + 50 * took)
+        deadline = started + min(max(BUDGET, 60 * took), self.seconds)
         singles, baseline = self._singles(suspect), unedited.trial.score
         scores: dict[Edits, Score] = {}
         for edits in chain(singles, _pairs(singles, scores, baseline)):

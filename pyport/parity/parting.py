@@ -28,8 +28,11 @@ def first_parting(
     """`swapped` runs the port again with this step's value forced on it."""
     pairing = Pairing(octave, outputs, python)
     order = {id(step): k for k, step in enumerate(python.steps)}
-    found = []
+    found, entry = [], python.functions[python.steps[-1].site]
     for site, partner in pairing.partners.items():
+        # What a helper gave on the last of many calls says nothing about where that went wrong.
+        if site in python.repeated and python.functions[site] != entry:
+            continue
         if partner.parted and not _is_cleared(pairing, site):
             theirs, ours = partner.parted
             difference = compare_steps(theirs, ours, pairing.theirs[theirs.site])
