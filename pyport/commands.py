@@ -1,7 +1,6 @@
 """Each command makes one call and shows its result. It imports only what it needs."""
 
 import json
-import math
 import sys
 import textwrap
 from argparse import Namespace
@@ -9,11 +8,15 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pyport.errors import PyportError
-from pyport.files import DATA, FUNCTIONS, HOUSING, PLOT_SUFFIXES, check_output
+from pyport.files import DATA, HOUSING, PLOT_SUFFIXES, check_output
 from pyport.lessons import LESSONS
 from pyport.view.text import printable
+
+if TYPE_CHECKING:
+    from pyport.view.listing import Listing
 
 _PAGE = (".html", ".htm")
 
@@ -31,50 +34,56 @@ def show(args: Namespace) -> int:
     from pyport.ports.source import split_port
     from pyport.view.listing import course_listings, pair_listings
 
-    if args.port:
-        listings = pair_listings(Path(args.name), *split_port(args.port))
-    else:
-        listings = course_listings(args.name)
-    if not args.html:
-        from pyport.view.terminal import print_listings
+    port, function = split_port(args.port or "")
+    listings = (
+        pair_listings(Path(args.name), port, function) if args.port else course_listings(args.name)
+    )
+    if args.html:
+        check_output(args.html, _PAGE, [Path(args.name), port] if args.port else [])
+        return _pair_page(args, listings) if args.port else _course_page(args.html, listings)
 
-        print_listings(listings)
-        return 0
+    from pyport.view.terminal import print_listings
 
-    from pyport.view.page import Section, write_page
+    print_listings(listings)
+    return 0
 
-    check_output(args.html, _PAGE, [Path(args.name), split_port(args.port)[0]] if args.port else [])
-    if args.port:
-        from pyport.octave.install import find_octave
-        from pyport.octave.source import MFile
-        from pyport.parity.cases import built_in_cases
-        from pyport.parity.shipped import is_shipped
 
-        file = MFile(Path(args.name))
-        if built_in_cases(file) and (find_octave() or is_shipped(file)):
-            pair = {"reference": file.path, "ports": [args.port], "html": args.html, "call": []}
-            return check(Namespace(**pair, call_as=None, function=None, timeout=None, json=False))
-        remark = (
-            "This page shows the code alone, since there are no known inputs or no Octave. "
-            "For values, use pyport check with --call and --html."
-        )
-        write_page(args.html, [Section(listings[0].name, listings)], None, remark)
-        _say(f"Wrote {args.html}. {remark}")
-        return 0
-
+def _course_page(path: Path, listings: list["Listing"]) -> int:
     from pyport.parity import course
+    from pyport.view.page import Section, write_page
     from pyport.view.report import engine_line
 
-    outcome = course.parity(trace=True)
-    runs = dict(
-        zip(
-            FUNCTIONS, zip(outcome.report.results, outcome.references[1:], strict=True), strict=True
-        )
+    report, _, references, setting = course.parity(trace=True)
+    sections = [
+        Section(listing.name, [listing], result, reference)
+        for result, reference in zip(report.results, references[1:], strict=True)
+        for listing in listings
+        if listing.name == reference.name
+    ]
+    write_page(path, sections, report.engine, f"{setting}.")
+    _say(f"{engine_line(report.engine)}: {report.verdict}. Wrote {path}")
+    return report.status
+
+
+def _pair_page(args: Namespace, listings: list["Listing"]) -> int:
+    """A check's page if the function is one of the course's, and otherwise the code alone."""
+    from pyport.octave.install import find_octave
+    from pyport.octave.source import MFile
+    from pyport.parity.cases import built_in_cases
+    from pyport.parity.shipped import is_shipped
+    from pyport.view.page import Section, write_page
+
+    file = MFile(Path(args.name))
+    if built_in_cases(file) and (find_octave() or is_shipped(file)):
+        pair = {"reference": file.path, "ports": [args.port], "html": args.html, "call": []}
+        return check(Namespace(**pair, call_as=None, function=None, timeout=None, json=False))
+    remark = (
+        "This page shows the code alone, since there are no known inputs or no Octave. "
+        "For values, use pyport check with --call and --html."
     )
-    sections = [Section(listing.name, [listing], *runs[listing.name]) for listing in listings]
-    write_page(args.html, sections, outcome.report.engine, f"{outcome.setting}.")
-    _say(f"{engine_line(outcome.report.engine)}: {outcome.report.verdict}. Wrote {args.html}")
-    return outcome.report.status
+    write_page(args.html, [Section(listings[0].name, listings)], None, remark)
+    _say(f"Wrote {args.html}. {remark}")
+    return 0
 
 
 def fit(args: Namespace) -> int:
@@ -118,11 +127,7 @@ def fit(args: Namespace) -> int:
     _say(fit_text(result))
     for example, predicted in zip(examples, predictions, strict=True):
         _say(prediction_line(result, example, predicted))
-    if lesson and (alpha, iterations, normalize) == (
-        lesson.alpha,
-        lesson.iterations,
-        lesson.normalize,
-    ):
+    if lesson and (alpha, iterations) == (lesson.alpha, lesson.iterations):
         _say("\n" + textwrap.fill(lesson.remark, 79, break_on_hyphens=False))
     if args.plot:
         _say(f"Wrote {args.plot}")
@@ -175,7 +180,7 @@ def record(args: Namespace) -> int:
 def _example(text: str) -> list[float]:
     try:
         values = [float(cell) for cell in text.split(",")]
-        if all(map(math.isfinite, values)):
+        if all(abs(value) < 1e100 for value in values):
             return values
     except ValueError:
         pass

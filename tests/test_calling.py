@@ -79,6 +79,7 @@ def test_top_level_scripting_is_not_run(verdict, write, tmp_path):
             a.plot(y), plt.show(), print(y), open("scratch.txt", "w")
             return HALF * np.mean(squared(X @ theta - y))
         cost = cost(data, data, data)
+        cost = data[-1]
         while True: pass
     """
     write("helpers.py", "POWER = 2\ndef squared(e):\n    return e ** POWER\nexit()\n")

@@ -82,6 +82,8 @@ def prepare(
     if path.suffix == ".m":
         file = MFile(path)
         require_inputs(file, calls)
+        if function not in (None, file.name):
+            raise PyportError(f"{path} holds {file.name}, not {function}; drop --function")
         if not find_octave() and not calls and file.name in FUNCTIONS:
             return shipped_references([file])
         with Octave() as octave:

@@ -14,7 +14,7 @@ from pyport.ports.program import Program, parse_all
 from pyport.ports.repairs import REPAIRS, Repair, removed_spelling, wrong_formula
 from pyport.runs import Failure
 
-BUDGET = 0.8  # seconds of processor time, or 60 runs of the port if that is more
+BUDGET = 0.8  # seconds of processor time, or 40 runs of the port if that is more
 
 
 class Edit(NamedTuple):
@@ -65,7 +65,9 @@ class Search:
             return None
         took = (time.process_time() - started) / len(self.calls)
         self.limit = min(self.seconds, 1 + 50 * took)
-        deadline = started + min(max(BUDGET, 60 * took), self.seconds)
+        deadline = started + min(max(BUDGET, 40 * took), self.seconds)
+        if len(unedited.trial.findings) > 2:  # a call that gets cases right is the one meant
+            self.calls = [unedited.trial.call]
         singles, baseline = self._singles(suspect), unedited.trial.score
         scores: dict[Edits, Score] = {}
         for edits in chain(singles, _pairs(singles, scores, baseline)):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from pyport.parity.compare import Difference, same_size
 from pyport.parity.pairing import Pairing
 from pyport.parity.tracks import alike, compare_steps, facing_steps, is_blank, last, tracks
+from pyport.ports.scanner import names_in
 from pyport.ports.tracing import Traced
 from pyport.runs import Run, Site, Step
 
@@ -60,6 +61,7 @@ def _is_cleared(pairing: Pairing, site: Site) -> bool:
         source.site == site
         for other, partner in pairing.partners.items()
         if not partner.parted and max(pairing.ours[other]) >= max(pairing.ours[site])
+        if names_in(pairing.python.nodes[other]) & {site.variable, pairing.python.functions[site]}
         for source in pairing.python.inputs(last(pairing.ours[other]))
     )
 

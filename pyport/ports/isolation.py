@@ -2,6 +2,7 @@
 
 import builtins
 import faulthandler
+import gc
 import os
 import pickle
 import resource
@@ -98,6 +99,7 @@ def run_isolated(jobs: Iterable[Job], seconds: float) -> Iterator[Outcome]:
 
 def _serve(job: Job, connection: Connection, folder: str, seconds: float) -> NoReturn:
     try:
+        gc.freeze()  # collecting what was inherited would copy every page of it
         os.setsid()
         signal.pthread_sigmask(signal.SIG_SETMASK, set())
         signal.signal(signal.SIGTERM, signal.SIG_DFL)

@@ -69,7 +69,7 @@ class Program:
         if file != self.main and source.broken:
             raise SyntaxError(source.broken[0].message, (file, source.broken[0].line, 1, ""))
         module.__file__ = file
-        TopLevel(vars(module), self.missing).run(trees.get(file, source.tree))
+        TopLevel(vars(module), self.missing).run(trees.get(file, source.tree), self.name)
 
     def definitions(self) -> list[tuple[str, ast.stmt]]:
         """(file, statement) for the function, then for each definition that it leads to."""

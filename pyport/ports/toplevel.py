@@ -4,13 +4,15 @@ import __future__
 
 import ast
 import builtins
+import inspect
 import re
 import sys
 from typing import Any
 
 from pyport.ports.scanner import assigned, names_in
 
-_PLAIN_BUILTINS = "abs bool complex dict float frozenset int len list max min pow range round set str sum tuple zip"  # noqa: E501
+_PLAIN_BUILTINS = {"abs", "bool", "complex", "dict", "float", "int", "len", "list", "max", "min"}
+_PLAIN_BUILTINS |= {"pow", "range", "round", "set", "str", "sum", "tuple", "zip"}
 _PLAIN_LIBRARY = re.compile(
     r"(numpy|math|fractions|decimal|functools|collections|typing|logging|warnings|posixpath"
     r"|os\.path|sys\.path)(\.\w+)*|pathlib\.Path"
@@ -31,10 +33,10 @@ class TopLevel:
         self.libraries: dict[str, str] = {}  # local name -> dotted name of what was imported
         self.constants: set[str] = set()
 
-    def run(self, tree: ast.Module) -> None:
+    def run(self, tree: ast.Module, wanted: str) -> None:
         kept = [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef | ast.ClassDef)]
         values = [node.value for node in tree.body if isinstance(node, ast.Assign | ast.AnnAssign)]
-        self.used = {name for node in kept for name in names_in(node)}
+        self.used = {wanted} | {name for node in kept for name in names_in(node)}
         self.used |= {name for v in values if v and not _reads_files(v) for name in names_in(v)}
         for node in tree.body:
             self._statement(node)
@@ -55,19 +57,22 @@ class TopLevel:
             self._execute(node)
 
     def _execute(self, node: ast.stmt) -> None:
-        module = ast.Module([node], [])
-        flags = __future__.annotations.compiler_flag
+        names, before = set(_bound(node)), dict(self.namespace)
+        is_value = isinstance(node, ast.Assign | ast.AnnAssign | ast.AugAssign)
+        module, flags = ast.Module([node], []), __future__.annotations.compiler_flag
         try:
             exec(compile(module, self.namespace["__file__"], "exec", flags), self.namespace)
         except Exception as error:
             cause = self.missing.get(error.name or "") if isinstance(error, NameError) else None
-            self.constants |= set(_bound(node))  # nothing that it names may keep an older value
-            self._lose(_bound(node), cause or error)
+            self.constants |= names  # nothing that it names may keep an older value
+            self._lose(list(names), cause or error)
         else:
-            names = set(_bound(node))
-            is_value = isinstance(node, ast.Assign | ast.AnnAssign | ast.AugAssign)
             self.constants -= names
             self.constants |= {n for n in names if is_value and not callable(self.namespace.get(n))}
+        for name in names if is_value else ():  # a script's `J = history[-1]` leaves a def J alone
+            if inspect.isfunction(before.get(name)) and not callable(self.namespace.get(name)):
+                self.namespace[name] = before[name]
+                self.constants.discard(name)
 
     def _lose(self, names: list[str], why: BaseException) -> None:
         """A constant that skipped code would have changed must not keep its earlier value."""
@@ -98,7 +103,7 @@ class TopLevel:
                 return False
             case ast.Call(function) if not self._is_plain_call(function):
                 return False
-        return all([self._is_plain(child) for child in ast.iter_child_nodes(node)])  # noqa: C419
+        return all(map(self._is_plain, ast.iter_child_nodes(node)))
 
     def _is_plain_call(self, function: ast.expr) -> bool:
         head, dot, rest = ast.unparse(function).partition(".")
@@ -106,7 +111,7 @@ class TopLevel:
             name = self.libraries[head] + dot + rest
         elif not dot:  # a builtin, or something from `import *`
             value = self.namespace.get(head, getattr(builtins, head, None))
-            if head in _PLAIN_BUILTINS.split() and value is getattr(builtins, head):
+            if head in _PLAIN_BUILTINS and value is getattr(builtins, head):
                 return True
             name = f"{getattr(value, '__module__', '')}.{head}"
         else:

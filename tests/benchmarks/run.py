@@ -266,24 +266,15 @@ def classes():
             ]
             Path(f"class/{k}/{name}.py").write_text(draw.choice(pool)["source"])
     command("record", ORIGINALS / "housing.m", "-o", "housing.npz")()
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        each = (
-            best(
-                lambda: list(
-                    pool.map(lambda _: python(HERE / "plain_oct2py.py", env=PLAIN), range(20))
-                ),
-                1,
-            )
-            / 20
-        )
+    script = partial(python, HERE / "plain_oct2py.py", env=PLAIN)
+    alone = best(script)
+    with ThreadPoolExecutor(os.cpu_count()) as pool:  # 20 runs stand for the whole class
+        together = best(lambda: list(pool.map(lambda _: script(), range(20))), 1) / 20
     for count in (100, 1000):
         seconds, memory = measured("check", "housing.npz", *(f"class/{k}" for k in range(count)))
-        row(
-            f"`check`, a class of {count:,}: {memory:.0f} MB",
-            seconds,
-            "that script for each, on all cores",
-            each * count,
-        )
+        job = f"`check`, a class of {count:,}: {memory:.0f} MB"
+        row(job, seconds, "plain oct2py script for each", alone * count)
+        row(job, seconds, "the same, on all cores", together * count)
 
 
 if __name__ == "__main__":
