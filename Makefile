@@ -35,7 +35,7 @@ chromium:
 	elif $(can_apt) && grep -q '^ID=debian' /etc/os-release; then $(call apt,chromium); \
 	else $(call run,$(BIN)/playwright install chromium); fi
 
-bench: .venv/.bench octave ## Time pyport beside the alternatives (some ten minutes)
+bench: .venv/.bench octave ## Time pyport beside the alternatives (several minutes)
 	$(BIN)/python tests/benchmarks/run.py $(ONLY)
 
 docs: .venv/.run ## Write docs/side-by-side.md from the sources

@@ -70,7 +70,9 @@ def _judge(bench: Bench, program: Program, blank: Result, options: Options) -> I
         run = trial.runs[shown]
         python = Run(run.case, [as_numbers(output) for output in run.outputs])
         if options.trace and result.verdict != "error" and bench.reference.runs[shown].trace:
-            python.trace = bench.traced(program, trial.call, shown, options.seconds).steps
+            python.trace = bench.traced(
+                program, trial.call, shown, options.seconds, helpers=False
+            ).steps
         result.evidence = Evidence(program.sources[program.main], program.name, shown, python)
     yield result
     if options.explain and result.verdict == "match":

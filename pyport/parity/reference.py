@@ -114,12 +114,13 @@ def from_cases(
 def _add_traces(function: Function, runs: list[Run], seconds: float) -> bool:
     """Give each run its trace. False if the function does not repeat its answers."""
     cases = [run.case for run in runs]
-    # A second call of one case shows up a function that remembers earlier calls.
-    lightest = min(runs, key=lambda run: sum(output.size for output in run.outputs))
-    traced = function.trace([*cases, lightest.case], seconds)
-    if all(map(_identical, [*runs, lightest], traced)):
-        for run, twin in zip(runs, traced, strict=False):
-            run.trace = twin.trace
+    traced = function.trace(cases, seconds)
+    intact = all(map(_identical, runs, traced))
+    for run, twin in zip(runs, traced if intact else (), strict=False):
+        run.trace = twin.trace
+    # The traced run repeats the first. Only saved state needs the same copy called twice over.
+    remembers = any("persistent" in member.text for member in function.file.family)
+    if intact and not remembers:
         return True
     return all(map(_identical, runs * 2, function.run(cases * 2, seconds)))
 

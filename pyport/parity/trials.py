@@ -94,10 +94,17 @@ class Bench:
         return trial
 
     def traced(
-        self, program: Program, call: Call, case: int, seconds: float, swap: Step | None = None
+        self,
+        program: Program,
+        call: Call,
+        case: int,
+        seconds: float,
+        swap: Step | None = None,
+        *,
+        helpers: bool = True,
     ) -> Traced:
         """The trace of one case, as far as the port gets."""
-        probes = Probes(program)
+        probes = Probes(program, helpers=helpers)
         tracer = Tracer(probes, swap)
         namespace = load(program, probes.trees, seconds)
         if not isinstance(namespace, Failure):

@@ -78,13 +78,14 @@ def _value(node: ast.AST) -> ast.AST:
 class Probes(ast.NodeTransformer):
     """Makes copies of a program's code, in `trees`, that report to a Tracer."""
 
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, *, helpers: bool = True) -> None:
         self.sites: list[Site] = []
         self.nodes: dict[Site, ast.AST] = {}
         self.functions: dict[Site, str] = {}
         self.guards: dict[Site, Site] = {}
         self._guard: Site | None = None
         self._wanted = [(file, node.lineno) for file, node in program.definitions()]
+        self._wanted = self._wanted if helpers else self._wanted[:1]
         self._function, self._counts_passes = "", False
         self.trees: dict[str, ast.Module] = {}
         for file, source in program.sources.items():

@@ -82,7 +82,7 @@ def row(job, ours, alternative="", theirs=None):
         scale, unit = next(
             (s, u) for s, u in ((1, "s"), (1e3, "ms"), (1e6, "µs")) if seconds * s >= 1
         )
-        return f"{seconds * scale:.3g} {unit}"
+        return f"{float(f'{seconds * scale:.3g}'):,g} {unit}"
 
     beside = (
         f"{alternative} | {spelt(theirs)} | {float(f'{theirs / ours:.2g}'):g}"
