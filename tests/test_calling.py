@@ -175,11 +175,25 @@ def test_a_process_that_a_port_starts_is_ended(verdict, write, tmp_path):
             normalize(pd.read_csv("houses.csv").values)
             """,
         ),
+        (  # and importing pandas is no sign that it gets one
+            "meanNormalization",
+            """
+            import pandas as pd
+            def normalize(X):
+                return (X - X.mean(axis=0)) / X.std(axis=0), X.mean(axis=0), X.std(axis=0)
+            """,
+        ),
     ],
 )
 def test_an_odd_form_of_call_hides_no_fault(verdict, write, name, code):
     result = verdict(name, write("p.py", NP + textwrap.dedent(code)))
     assert result.verdict == "differ" and result.fix
+
+
+def test_a_port_that_only_makes_sense_for_a_dataframe_gets_one(verdict, write):
+    code = "import pandas\ndef scale(X):\n    return (X - X.mean()) / X.std(), X.mean(), X.std()\n"
+    result = verdict("meanNormalization", write("p.py", code))
+    assert (result.verdict, result.call) == ("match", "scale(pd.DataFrame(x))")
 
 
 def test_swapped_arguments_are_neither_passed_nor_blamed(verdict, write):

@@ -25,8 +25,12 @@ from pyport.runs import Failure, Reference, Run, Step
 Score = tuple[float, ...]
 
 _USES_PANDAS = re.compile(r"\bpandas\b|\.(iloc|to_numpy|columns|values)\b(?!\(\))")
-# For each form of call, the signs that a port is written for arrays instead.
-_FOR_ARRAYS = {"tolist": r"\bnumpy\b", "pd.": r"\.values\b|to_numpy|np\.(as)?array|loadtxt"}
+# For each form of call, the signs that a port is written for arrays instead. For a DataFrame, that
+# is converting one, or never mentioning one.
+_FOR_ARRAYS = {
+    "tolist": r"\bnumpy\b",
+    "pd.": r"(?s)\.values\b|to_numpy|np\.(as)?array|loadtxt|\A(?!.*(DataFrame|read_|\bdf\b))",
+}
 
 
 class Trial(NamedTuple):
@@ -64,6 +68,15 @@ class Bench:
         sizes = [sum(v.size for v in (*r.case.arguments, *r.outputs)) for r in reference.runs]
         self.in_order = list(range(len(sizes)))
         self.smallest_first = sorted(self.in_order, key=sizes.__getitem__)
+        # A table of one column has the right sizes along either axis, so it must not lead.
+        tables = [argument for argument in self.arguments if argument.kind == "matrix"]
+        full = (
+            k
+            for k in self.smallest_first
+            if all(1 not in t.shapes[k] for t in tables if t.shapes[k:])
+        )
+        lead = next(full, self.smallest_first[0])
+        self.smallest_first.sort(key=lambda k: k != lead)
 
     def trial(
         self,
@@ -150,13 +163,9 @@ class Bench:
                 f"it. Say how to call it, with --as '{program.name}(...)'."
             )
             return Failure("cannot call", message)
-        absent = [run.failure for t in trials if "pd." in t.call.text for run in t.runs.values()]
-        if (
-            absent
-            and absent[0]
-            and absent[0].cause == "missing package"
-            and not re.search(_FOR_ARRAYS["pd."], program.code)
-        ):
+        failures = [run.failure for t in trials if "pd." in t.call.text for run in t.runs.values()]
+        lacks_pandas = any(failure and failure.cause == "missing package" for failure in failures)
+        if lacks_pandas and not re.search(r"np\.(as)?array|loadtxt|np\.mat", program.code):
             return Failure(
                 "missing package", "It may need a DataFrame. Install pandas beside pyport."
             )
@@ -172,7 +181,12 @@ def _would_hide_a_fault(call: Call, earlier: list[Trial], program: Program) -> b
         return False
     if any(run.changed for t in earlier for run in t.runs.values() if t.score[0] == RIGHT_NUMBERS):
         return "tolist" not in call.text or "numpy" in program.code
-    return any(trial.score[0] >= WRONG_VALUE for trial in earlier) and any(
+    right_sizes = any(
+        trial.score[0] >= WRONG_VALUE
+        and all(d.kind != "size" for f in trial.findings.values() for d in f.differences.values())
+        for trial in earlier
+    )
+    return right_sizes and any(
         form in call.text and re.search(sign, program.code) for form, sign in _FOR_ARRAYS.items()
     )
 
