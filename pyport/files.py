@@ -38,6 +38,11 @@ def plain_lines(raw: str) -> str:
     return raw.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
+def line_of(text: str, number: int) -> str:
+    """One line, counted from 1; empty if there is none."""
+    return "".join(text.split("\n")[number - 1 : number])
+
+
 def cannot(verb: str, path: Path, error: OSError) -> PyportError:
     return PyportError(f"cannot {verb} {path}: {error.strerror or error}; check the path")
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from pyport.files import line_of
 from pyport.octave.probes import traced
 from pyport.octave.session import Interrupted, Octave
 from pyport.octave.source import MFile
@@ -143,8 +144,7 @@ def _unset_output(message: str, file: MFile, *, inside: bool) -> str | None:
 
 def _syntax_failure(file: MFile, line: int) -> Failure:
     code = " ".join(s.code for s in file.statements if s.line <= line <= s.last_line)
-    text = "".join(file.text.split("\n")[line - 1 : line])
-    if "\xa0" in text:
+    if "\xa0" in line_of(file.text, line):
         cause = "no-break space"
         message = "it has no-break spaces (U+00A0), as web pages do; replace them with plain spaces"
     elif re.search(r"(?<!\d)\.[-+]", code):

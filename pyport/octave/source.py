@@ -43,6 +43,11 @@ class MFile:
         return family
 
     @property
+    def sources(self) -> dict[str, str]:
+        """The text of each file in the family, by its name."""
+        return {member.path.name: member.text for member in self.family}
+
+    @property
     def digest(self) -> str:
         texts = "\0".join(f"{member.name}\0{member.text}" for member in self.family)
         return hashlib.sha256(texts.encode()).hexdigest()

@@ -9,6 +9,7 @@ from pyport.files import HOUSING
 from pyport.lessons import LESSONS
 from pyport.octave.source import MFile
 from pyport.parity.compare import largest
+from pyport.ports.names import bare
 from pyport.regression import Array, meanNormalization
 from pyport.runs import Case, Value
 from pyport.table import load
@@ -35,7 +36,7 @@ def case(label: str, *arguments: ArrayLike) -> Case:
 
 
 def role_of(name: str) -> tuple[str, int]:
-    return _ROLES.get(name.lower().replace("_", ""), ("", -1))
+    return _ROLES.get(bare(name), ("", -1))
 
 
 def table_cases(role: str, table: Array, alpha: float, iterations: int) -> list[Case]:

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from pyport.alignment import facing_line
+from pyport.files import line_of
 from pyport.parity.results import Place
 from pyport.ports.program import Program
 from pyport.runs import Reference, Step
@@ -20,11 +21,11 @@ def python_place(program: Program, file: str, line: int | None) -> Place | None:
     if not source or not line:
         return None
     cell, cell_line = source.locate(line)
-    return Place(str(source.path), line, _line(source.text, line), cell, cell_line if cell else 0)
+    return Place(str(source.path), line, line_of(source.text, line), cell, cell_line if cell else 0)
 
 
 def octave_place(reference: Reference, file: str, line: int | None) -> Place | None:
-    return Place(file, line, _line(reference.sources.get(file, ""), line)) if line else None
+    return Place(file, line, line_of(reference.sources.get(file, ""), line)) if line else None
 
 
 def facing_place(reference: Reference, program: Program, spot: Spot) -> Place | None:
@@ -45,7 +46,3 @@ def spot_of_cause(program: Program, cause: str, trace: list[Step]) -> Spot | Non
             returns = [step.site for step in trace if step.site.variable.startswith("return ")]
             return Spot(*returns[-1][:2]) if returns else Spot(file, function.end_lineno or 1)
     return None
-
-
-def _line(text: str, number: int) -> str:
-    return "".join(text.split("\n")[number - 1 : number])

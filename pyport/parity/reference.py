@@ -25,7 +25,7 @@ def describe(file: MFile) -> Reference:
         alias=file.declared,
         file=file.path.name,
         digest=file.digest,
-        sources={member.path.name: member.text for member in file.family},
+        sources=file.sources,
     )
     if not file.outputs:
         reference.failure = _failure(file, "no output", "it returns nothing to compare")

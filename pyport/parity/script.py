@@ -51,7 +51,7 @@ def record(path: Path, seconds: float) -> tuple[str, list[tuple[Reference, int]]
 def _failed(script: MFile, failure: Failure, packed: list[Any]) -> PyportError:
     where = f"{failure.file}, line {failure.line}" if failure.line else failure.file
     outer = failure_from(packed, [], script)
-    if failure.file != script.path.name and outer.line and "yntax" not in outer.cause:
+    if failure.file != script.path.name and outer.line and outer.cause != "syntax error":
         where += f" (called from {script.path.name}, line {outer.line})"
     return PyportError(
         f"{where}: {failure.message}\nNothing was written. Correct it and run again."

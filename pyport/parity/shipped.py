@@ -23,7 +23,7 @@ def digest(file: MFile) -> str:
 
 
 def is_shipped(file: MFile) -> bool:
-    return any(reference.digest == digest(file) for reference in recording.read(SHIPPED)[1])
+    return digest(file) in {reference.digest for reference in recording.read(SHIPPED)[1]}
 
 
 def shipped_references(files: list[MFile]) -> tuple[str, list[Reference]]:
@@ -32,11 +32,11 @@ def shipped_references(files: list[MFile]) -> tuple[str, list[Reference]]:
     recorded = {reference.digest: reference for reference in references}
     found = []
     for file in files:
-        if digest(file) not in recorded:
+        reference = recorded.get(digest(file))
+        if reference is None:
             raise PyportError(
                 f"{MISSING}. The shipped recording cannot stand in: {file.path.name}, "
                 "a file that it calls, or the course's data is not what was recorded"
             )
-        sources = {member.path.name: member.text for member in file.family}
-        found.append(replace(recorded[digest(file)], sources=sources))
+        found.append(replace(reference, sources=file.sources))
     return engine, found

@@ -119,9 +119,8 @@ def _serve(job: Job, connection: Connection, folder: str, seconds: float) -> NoR
         confine(psutil.Process().memory_info().vms + PORT_MEMORY)
         with suppress(ValueError):  # ends an orphan that is too busy in C to follow its parent
             resource.setrlimit(resource.RLIMIT_CPU, (int(4 * seconds) + 1,) * 2)
-        answers = job()
         os.chdir(folder)
-        for answer in answers:
+        for answer in job():
             connection.send(answer)
         connection.send(None)
     finally:
