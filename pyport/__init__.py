@@ -4,21 +4,21 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from pyport.model import fit as fit
+    from pyport.fitting.model import fit as fit
+    from pyport.fitting.table import load as load
     from pyport.parity.check import assert_parity as assert_parity
     from pyport.parity.check import check as check
     from pyport.regression import computeCostMulti as computeCostMulti
     from pyport.regression import gradientDescentMulti as gradientDescentMulti
     from pyport.regression import meanNormalization as meanNormalization
-    from pyport.table import load as load
 
 # Each name is imported on first use, so that no command pays for another's libraries.
 _HOMES = {
     "computeCostMulti": "regression",
     "gradientDescentMulti": "regression",
     "meanNormalization": "regression",
-    "load": "table",
-    "fit": "model",
+    "load": "fitting.table",
+    "fit": "fitting.model",
     "check": "parity.check",
     "assert_parity": "parity.check",
 }

@@ -7,15 +7,15 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from pyport.files import FUNCTIONS, HOUSING, ORIGINALS
+from pyport.course.cases import case
+from pyport.course.files import FUNCTIONS, HOUSING, ORIGINALS
+from pyport.fitting.table import load
 from pyport.octave.calls import Function
 from pyport.octave.session import Octave
 from pyport.octave.source import MFile
-from pyport.parity.cases import case
 from pyport.parity.check import check_ports
 from pyport.parity.judge import Options
 from pyport.parity.reference import from_calls
-from pyport.table import load
 
 settings.register_profile(
     "seeded",

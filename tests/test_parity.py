@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from pyport import assert_parity, gradientDescentMulti, meanNormalization
-from pyport.files import FUNCTIONS, ORIGINALS, PORTS
+from pyport.course.files import FUNCTIONS, ORIGINALS, PORTS
 
 
 @pytest.mark.parametrize("alpha", [0.001, 0.01, 0.1, 0.3, 1.0])

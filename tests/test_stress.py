@@ -11,7 +11,7 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from pyport.files import HOUSING, ORIGINALS, PORTS
+from pyport.course.files import HOUSING, ORIGINALS, PORTS
 
 STAGES = {
     "starting": ["parity"],

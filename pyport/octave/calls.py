@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from pyport.files import line_of
+from pyport.core.files import line_of
+from pyport.core.runs import STATEMENT_BUDGET, STEP_COST, Case, Failure, Run, Site, Step, Value
 from pyport.octave.probes import traced
 from pyport.octave.session import Interrupted, Octave
 from pyport.octave.source import MFile
 from pyport.octave.staging import stage_code, stage_data
-from pyport.runs import STATEMENT_BUDGET, STEP_COST, Case, Failure, Run, Site, Step, Value
 
 _DTYPES = {"single": "float32", "logical": "bool"}
 

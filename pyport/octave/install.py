@@ -6,7 +6,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from pyport.errors import PyportError
+from pyport.core.errors import PyportError
 
 MISSING = (
     "Octave was not found; install it with `make octave`, `apt install octave` or "

@@ -1,7 +1,7 @@
 """Add probes to a private copy of a `.m` file. Every statement stays on its own line."""
 
+from pyport.core.runs import Site
 from pyport.octave.source import MFile
-from pyport.runs import Site
 
 
 def traced(file: MFile, sites: list[Site], *, counts_passes: bool) -> str:

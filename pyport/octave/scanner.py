@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from pyport.statements import Kind, Statement
+from pyport.core.statements import Kind, Statement
 
 _KEYWORDS: dict[Kind, str] = {
     "function": "function",

@@ -9,11 +9,11 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any, Self
 
-from pyport.errors import PyportError
-from pyport.limits import OCTAVE_MEMORY, confine
+from pyport.core.errors import PyportError
+from pyport.core.limits import OCTAVE_MEMORY, confine
+from pyport.core.runs import Failure
 from pyport.octave.install import octave_environment
 from pyport.octave.staging import write_stubs
-from pyport.runs import Failure
 
 _HERE = Path(__file__).parent
 _START_SECONDS = 120

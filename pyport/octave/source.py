@@ -5,7 +5,7 @@ import re
 from functools import cached_property
 from pathlib import Path
 
-from pyport.files import plain_lines, read_text
+from pyport.core.files import plain_lines, read_text
 from pyport.octave.scanner import scan
 
 NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")

@@ -6,8 +6,8 @@ import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
-from pyport.errors import PyportError
-from pyport.files import cannot
+from pyport.core.errors import PyportError
+from pyport.core.files import cannot
 from pyport.octave.source import MFile
 
 MAX_FILES = 10_000

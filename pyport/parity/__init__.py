@@ -1,1 +1,1 @@
-"""From cases to a verdict and its explanation."""
+"""Cases, references, recordings and the verdict."""

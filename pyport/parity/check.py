@@ -9,24 +9,24 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from pyport.errors import PyportError
-from pyport.files import FUNCTIONS
-from pyport.limits import check_timeout
+from pyport.core.errors import PyportError
+from pyport.core.limits import check_timeout
+from pyport.core.results import Report, Result
+from pyport.core.runs import Failure, Reference
+from pyport.course.files import FUNCTIONS
+from pyport.course.shipped import shipped_references
+from pyport.explain.places import octave_place
 from pyport.octave.install import find_octave
 from pyport.octave.session import Octave
 from pyport.octave.source import MFile
 from pyport.parity import recording
 from pyport.parity.judge import Options, judge
-from pyport.parity.places import octave_place
 from pyport.parity.reference import from_calls, require_inputs
-from pyport.parity.results import Report, Result
-from pyport.parity.shipped import shipped_references
 from pyport.parity.suspects import Port, Suspects, port_name, suspects_in
 from pyport.parity.trials import Bench
-from pyport.ports.calling import parse_call, timeout_failure
-from pyport.ports.isolation import Job, run_isolated
-from pyport.ports.source import split_port
-from pyport.runs import Failure, Reference
+from pyport.python.calling import parse_call, timeout_failure
+from pyport.python.isolation import Job, run_isolated
+from pyport.python.source import split_port
 
 TIMEOUT = 10.0
 

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pyport.parity.compare import Difference, Expected, as_numbers, same_size
-from pyport.ports.names import bare
-from pyport.runs import Run
+from pyport.core.compare import Difference, Expected, as_numbers, same_size
+from pyport.core.names import bare
+from pyport.core.runs import Run
 
 # How near a case came, from a crash up.
 FAILED, WRONG_SIZE, WRONG_VALUE, RIGHT_NUMBERS, AGREES = range(5)

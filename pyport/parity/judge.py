@@ -4,19 +4,19 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from pyport.parity.compare import as_numbers
-from pyport.parity.explain import explain
+from pyport.core.compare import as_numbers
+from pyport.core.results import Evidence, Result
+from pyport.core.runs import Failure, Run
+from pyport.explain.explain import explain
+from pyport.explain.places import python_place
 from pyport.parity.findings import FAILED, WRONG_VALUE
-from pyport.parity.places import python_place
-from pyport.parity.results import Evidence, Result
 from pyport.parity.suspects import Suspects, best_fits
 from pyport.parity.trials import Bench, Trial, load
-from pyport.ports.binding import is_whole
-from pyport.ports.calling import syntax_failure
-from pyport.ports.finding import Candidate
-from pyport.ports.program import ObjectProgram, Program
-from pyport.ports.source import Broken
-from pyport.runs import Failure, Run
+from pyport.python.binding import is_whole
+from pyport.python.calling import syntax_failure
+from pyport.python.finding import Candidate
+from pyport.python.program import ObjectProgram, Program
+from pyport.python.source import Broken
 
 
 class Options(NamedTuple):

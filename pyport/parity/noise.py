@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from pyport.core.compare import TOLERANCE, noise_limit
+from pyport.core.runs import Case, Run, Value
 from pyport.octave.calls import Function
-from pyport.parity.compare import TOLERANCE, noise_limit
-from pyport.runs import Case, Run, Value
 
 NUDGE = 1e-14  # some 45 units in the last place
 MARGIN = 16

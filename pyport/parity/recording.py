@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from pyport.errors import PyportError
-from pyport.files import cannot, replacing
+from pyport.core.errors import PyportError
+from pyport.core.files import cannot, replacing
+from pyport.core.runs import Case, Reference, Run, Site, Value
 from pyport.octave.calls import steps_from
-from pyport.runs import Case, Reference, Run, Site, Value
 
 FORMAT = 1
 MAX_BYTES = 500_000_000  # once unpacked
@@ -42,7 +42,7 @@ def write(path: Path, engine: str, references: list[Reference]) -> None:
             "arguments": list(map(store, run.case.arguments)),
             "outputs": list(map(store, run.outputs)),
             "noise": list(map(store, run.noise)),
-            "sites": list(sites),
+            "sites": [site[:3] for site in sites],
             "steps": store(np.array(steps, dtype=np.int64).reshape(-1, 5).T),
             "numbers": store(np.concatenate([np.empty(0), *numbers])),
         }

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pyport.errors import PyportError
+from pyport.core.errors import PyportError
+from pyport.core.runs import Case, Failure, Reference, Run
+from pyport.course.cases import built_in_cases, non_zero_probes
 from pyport.octave.calls import Function
 from pyport.octave.session import Octave
 from pyport.octave.source import NAME, MFile
 from pyport.octave.staging import DRAWING
-from pyport.parity.cases import built_in_cases, non_zero_probes
 from pyport.parity.noise import measure_noise
-from pyport.runs import Case, Failure, Reference, Run
 
 
 def describe(file: MFile) -> Reference:

@@ -6,16 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from pyport.errors import PyportError
-from pyport.limits import check_timeout
+from pyport.core.errors import PyportError
+from pyport.core.limits import check_timeout
+from pyport.core.runs import Case, Failure, Reference
+from pyport.course.cases import built_in_cases, non_zero_probes
 from pyport.octave.calls import Function, NotNumeric, failure_from, unpack
 from pyport.octave.probes import watched
 from pyport.octave.session import Interrupted, Octave
 from pyport.octave.source import NAME, MFile
 from pyport.octave.staging import stage_code, stage_data
-from pyport.parity.cases import built_in_cases, non_zero_probes
 from pyport.parity.reference import describe, from_cases
-from pyport.runs import Case, Failure, Reference
 
 MAX_CALLS = 6  # kept for each function
 

@@ -8,15 +8,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pyport.errors import PyportError
+from pyport.core.errors import PyportError
+from pyport.core.names import share_a_word
+from pyport.core.runs import Failure, Reference
 from pyport.parity.findings import AGREES, RIGHT_NUMBERS, WRONG_VALUE
 from pyport.parity.trials import Bench, load
-from pyport.ports.binding import Unbound, bindings
-from pyport.ports.finding import Candidate, by_name, functions_in, name_score, read_port
-from pyport.ports.names import share_a_word
-from pyport.ports.program import Program
-from pyport.ports.source import Broken, split_port
-from pyport.runs import Failure, Reference
+from pyport.python.binding import Unbound, bindings
+from pyport.python.finding import Candidate, by_name, functions_in, name_score, read_port
+from pyport.python.program import Program
+from pyport.python.source import Broken, split_port
 
 Port = str | os.PathLike[str] | Callable[..., Any]
 

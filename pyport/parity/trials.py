@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
-from pyport.parity.compare import expectations
+from pyport.core.compare import expectations
+from pyport.core.runs import Failure, Reference, Run, Step
 from pyport.parity.findings import (
     AGREES,
     FAILED,
@@ -16,11 +17,10 @@ from pyport.parity.findings import (
     assess,
     split_outputs,
 )
-from pyport.ports.binding import Binding, Style, Unbound, arguments_of, bindings, expression, forms
-from pyport.ports.calling import Call, OutOfTime, failure_from, time_limit
-from pyport.ports.program import Program, Trees
-from pyport.ports.tracing import Probes, Traced, Tracer
-from pyport.runs import Failure, Reference, Run, Step
+from pyport.python.binding import Binding, Style, Unbound, arguments_of, bindings, expression, forms
+from pyport.python.calling import Call, OutOfTime, failure_from, time_limit
+from pyport.python.program import Program, Trees
+from pyport.python.tracing import Probes, Traced, Tracer
 
 Score = tuple[float, ...]
 

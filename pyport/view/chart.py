@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyport.runs import Value
+from pyport.core.runs import Value
 
 _POINTS = 500
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from pyport.model import Fit
+from pyport.fitting.model import Fit
 from pyport.view.text import columns, printable
 
 

@@ -10,15 +10,15 @@ from pygments.lexers.matlab import OctaveLexer
 from pygments.lexers.python import PythonLexer
 from pygments.token import Comment, Keyword, Number, String
 
-from pyport.alignment import align, counterpart, functions
-from pyport.errors import PyportError
-from pyport.files import FUNCTIONS, ORIGINALS, PORTS
+from pyport.core.errors import PyportError
+from pyport.core.statements import Statement
+from pyport.course.files import FUNCTIONS, ORIGINALS, PORTS
+from pyport.explain.alignment import align, counterpart, functions
+from pyport.idioms.catalogue import Idiom, idioms_in
 from pyport.octave.scanner import scan as octave_scan
 from pyport.octave.source import MFile
-from pyport.ports.scanner import scan
-from pyport.ports.source import Source
-from pyport.statements import Statement
-from pyport.view.idioms import Idiom, idioms_in
+from pyport.python.scanner import scan
+from pyport.python.source import Source
 from pyport.view.text import printable
 
 _STYLES: dict[Any, str] = {

@@ -4,7 +4,7 @@ import sys
 from itertools import zip_longest
 from pathlib import Path
 
-from pyport.view.idioms import IDIOMS, OCTAVE_SETUP, PYTHON_SETUP
+from pyport.idioms.catalogue import IDIOMS, OCTAVE_SETUP, PYTHON_SETUP
 from pyport.view.listing import Line, Listing, course_listings
 
 

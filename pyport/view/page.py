@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from jinja2 import Environment, FileSystemLoader
 
-from pyport.errors import PyportError
-from pyport.files import replacing
-from pyport.parity.results import Result
-from pyport.parity.tracks import Track, compare_steps, last, tracks
-from pyport.ports.names import same_argument
-from pyport.ports.scanner import scan
-from pyport.ports.source import Source, split_port
-from pyport.runs import Reference, Site, Step
+from pyport.core.errors import PyportError
+from pyport.core.files import replacing
+from pyport.core.names import same_argument
+from pyport.core.results import Result
+from pyport.core.runs import Reference, Site, Step
+from pyport.explain.tracks import Track, compare_steps, last, tracks
+from pyport.python.scanner import scan
+from pyport.python.source import Source, split_port
 from pyport.view.chart import history_charts
 from pyport.view.listing import Listing, Row, listings
 from pyport.view.report import engine_line, place_name

@@ -14,9 +14,9 @@ from matplotlib import font_manager
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from pyport.convergence import CLOSE, Outlook
-from pyport.files import PLOT_SUFFIXES, check_output, replacing
-from pyport.model import Fit, descend, scaling
+from pyport.core.files import PLOT_SUFFIXES, check_output, replacing
+from pyport.fitting.convergence import CLOSE, Outlook
+from pyport.fitting.model import Fit, descend, scaling
 from pyport.regression import Array, computeCostMulti, gradientDescentMulti
 from pyport.view.fit import equation
 from pyport.view.text import printable

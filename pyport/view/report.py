@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pyport.parity.compare import TOLERANCE
-from pyport.parity.results import Place, Report, Result
-from pyport.runs import Reference
+from pyport.core.compare import TOLERANCE
+from pyport.core.results import Place, Report, Result
+from pyport.core.runs import Reference
 from pyport.view.text import columns, printable
 
 if TYPE_CHECKING:
-    from pyport.parity.course import Parity
+    from pyport.course.parity import Parity
 
 
 def engine_line(engine: str) -> str:

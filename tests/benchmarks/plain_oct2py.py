@@ -4,7 +4,7 @@ import numpy as np
 from oct2py import octave
 
 from pyport import gradientDescentMulti, meanNormalization
-from pyport.files import HOUSING, ORIGINALS
+from pyport.course.files import HOUSING, ORIGINALS
 
 if __name__ == "__main__":
     data = np.loadtxt(HOUSING, delimiter=",")

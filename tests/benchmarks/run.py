@@ -21,12 +21,12 @@ import plain_numpy
 import psutil
 
 import pyport
-from pyport.files import FUNCTIONS, HOUSING, ORIGINALS, PORTS
+from pyport.course.cases import case
+from pyport.course.files import FUNCTIONS, HOUSING, ORIGINALS, PORTS
 from pyport.octave.calls import Function
 from pyport.octave.install import find_octave, octave_environment
 from pyport.octave.session import Octave
 from pyport.octave.source import MFile
-from pyport.parity.cases import case
 
 HERE = Path(__file__).resolve().parent
 STUDENT = HERE.parent.parent / "docs/examples/student.py"

@@ -1,0 +1,1 @@
+"""A module for each command: its arguments, one call and one view. Each imports late."""

@@ -1,0 +1,38 @@
+"""What the commands share: printing, JSON and a progress bar."""
+
+import json
+import sys
+from argparse import ArgumentParser
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from pyport.view.text import printable
+
+PAGE = (".html", ".htm")
+
+
+def add_json(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON and nothing else")
+
+
+def to_json(value: object) -> str:
+    return json.dumps(value, indent=2, allow_nan=False)
+
+
+def say(text: str) -> None:
+    print(printable(text))
+
+
+@contextmanager
+def progress(label: str, total: int, *, wanted: bool) -> Iterator[Callable[[int], object]]:
+    """A bar on standard error, if that is a terminal."""
+    if not (wanted and sys.stderr.isatty()):
+        yield int
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    # No refresh thread: ports are forked, and a fork must not catch a thread holding a lock.
+    with Progress(console=Console(stderr=True), transient=True, auto_refresh=False) as bar:
+        task = bar.add_task(label, total=total)
+        yield lambda amount: bar.update(task, advance=amount, refresh=True)

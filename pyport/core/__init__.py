@@ -1,0 +1,1 @@
+"""What both languages share: values, runs, findings, comparison and child processes."""

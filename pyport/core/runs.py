@@ -1,0 +1,97 @@
+"""What running a function yields, in either language."""
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Any, NamedTuple
+
+from numpy.typing import NDArray
+
+from pyport.core.allowance import Allowance
+
+# An Octave value: an array of two or more dimensions, or text as an array of none.
+Value = NDArray[Any]
+
+# The bounds of a trace. A statement's passes are kept until they have used up its budget, each
+# costing its count of numbers or STEP_COST if that is more. The last pass is always kept.
+STATEMENT_BUDGET = 50_000
+STEP_COST = 10
+
+
+class SiteKind(Enum):
+    ASSIGNMENT = auto()
+    RETURN = auto()  # this and the rest are traced in Python only
+    BREAK = auto()
+    TEST = auto()
+
+
+class Site(NamedTuple):
+    """A traced place: as a rule, a variable where a statement assigns it."""
+
+    file: str
+    line: int
+    variable: str
+    kind: SiteKind = SiteKind.ASSIGNMENT
+    position: int = 0  # among the values that are returned
+
+
+class Step(NamedTuple):
+    """What a site assigned last during one pass of the function's outer loop (0: outside it)."""
+
+    site: Site
+    turn: int  # the number of the pass
+    shape: tuple[int, ...]
+    value: Value | None  # None if it is over the budget on its own
+
+
+class Failure(NamedTuple):
+    """Why there is no answer."""
+
+    cause: str
+    message: str
+    file: str = ""
+    line: int | None = None
+
+
+class Structure(Enum):
+    """Something true of all the given inputs, which a port may reasonably take for granted."""
+
+    ONES = auto()  # a table's first column is all ones
+    SCALAR = auto()  # an argument is a single number
+
+
+class Case(NamedTuple):
+    """Arguments to try, and how to speak of them."""
+
+    label: str
+    arguments: tuple[Value, ...]
+    derived: bool = False  # whether pyport made it from a given case
+    breaks: Structure | None = None  # a port that fails only here matches, with a hazard
+
+
+@dataclass
+class Run:
+    """One call. An Octave run also has `noise`: how far rounding alone can move each output."""
+
+    case: Case
+    outputs: list[Any] = field(default_factory=list)
+    failure: Failure | None = None
+    trace: list[Step] = field(default_factory=list)
+    noise: list[Value] = field(default_factory=list)
+    changed: list[str] = field(default_factory=list)  # arguments that the call altered
+
+
+@dataclass
+class Reference:
+    """An Octave function and its runs, live or recorded."""
+
+    name: str
+    parameters: list[str]
+    outputs: list[str]
+    runs: list[Run] = field(default_factory=list)
+    failure: Failure | None = None  # why no port can be checked against it
+    alias: str = ""  # the name in its first line, where that is not the file's
+    file: str = ""
+    digest: str = ""  # of its source
+    sources: dict[str, str] = field(default_factory=dict)  # by file; a recording has none
+    solver: bool = False  # whether it calls an optimiser or another iterative solver
+    allowed: Allowance = Allowance()  # what its recording stores

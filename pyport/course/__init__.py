@@ -1,0 +1,1 @@
+"""This course alone: its files, names, cases and lessons, and `pyport parity`."""

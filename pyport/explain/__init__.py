@@ -1,0 +1,1 @@
+"""Where and why a port differs: repairs, the first difference, and alignment."""

@@ -1,0 +1,230 @@
+"""Fit a line, a plane or more by the course's gradient descent."""
+
+import html
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pyport.core.errors import PyportError
+from pyport.fitting.convergence import CLOSE, Outlook
+from pyport.fitting.reduction import Reduced, Sample, reduce_table
+from pyport.fitting.refusals import (
+    MAX_ITERATIONS,
+    as_floats,
+    check_settings,
+    check_table,
+    check_width,
+    default_names,
+)
+from pyport.regression import Array, computeCostMulti, gradientDescentMulti
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+@dataclass(repr=False, eq=False)
+class Fit:
+    """theta, intercept first, applies to (x - mu) / sigma. Unnormalised, mu is 0 and sigma 1."""
+
+    theta: Array
+    J_history: Array
+    mu: Array
+    sigma: Array
+    alpha: float
+    normalized: bool
+    names: list[str]  # of the features, then the target
+    outlook: Outlook
+    reduced: Reduced
+    sample: Array  # some rows of [x y]
+
+    @property
+    def rows(self) -> int:
+        return self.reduced.rows
+
+    @property
+    def iterations(self) -> int:
+        return len(self.J_history)
+
+    @property
+    def cost(self) -> float:
+        return self.cost_at(self.theta)
+
+    @property
+    def least_squares(self) -> Array:
+        return self.outlook.best
+
+    @property
+    def converged(self) -> bool:
+        return self.outlook.distance(self.theta) <= CLOSE
+
+    @property
+    def coefficients(self) -> Array:
+        """The intercept and the slopes, in the data's own units."""
+        slopes = self.theta[1:] / self.sigma
+        return np.array([self.theta[0] - slopes @ self.mu, *slopes])
+
+    def cost_at(self, theta: Array) -> float:
+        return computeCostMulti(*self.reduced.problem(self.mu, self.sigma), theta)
+
+    def predict(self, x: ArrayLike) -> Any:
+        """In raw units: a float for one example, and an array for a table or a list of them."""
+        n, features = len(self.mu), self.names[:-1]
+        if hasattr(x, "columns") and sorted(map(str, x.columns)) == sorted(set(features)):
+            x = np.asarray(x)[:, [[*map(str, x.columns)].index(name) for name in features]]
+        values = as_floats(x, "x")
+        rows = values[..., None] if n == 1 and values.ndim < 2 else values
+        if rows.ndim not in (1, 2) or rows.shape[-1] != n:
+            raise PyportError(
+                f"cannot predict from shape {values.shape}; give {n} number{'s' * (n > 1)} "
+                f"for each example: {', '.join(features)}"
+            )
+        predicted = self.theta[0] + ((rows - self.mu) / self.sigma) @ self.theta[1:]
+        return predicted if predicted.ndim else float(predicted)
+
+    def plot(self, path: str | os.PathLike[str] | None = None) -> "Figure":
+        """The sheet of figures; written to `path` too, if one is given."""
+        from pyport.view.plots import sheet
+
+        return sheet(self, path)
+
+    def epochs(self, every: int) -> Iterator[tuple[int, Array]]:
+        """theta at epochs 0, every, 2 * every and so on. Epoch k is after k + 1 iterations."""
+        stops = range(1, self.iterations + 1, every)
+        path = descend(*self.reduced.problem(self.mu, self.sigma), self.alpha, stops)
+        return zip(range(0, self.iterations, every), path, strict=True)
+
+    def as_json(self) -> dict[str, Any]:
+        fields = "rows theta mu sigma cost alpha iterations converged least_squares coefficients"
+        return {name: np.asarray(getattr(self, name)).tolist() for name in fields.split()}
+
+    def __repr__(self) -> str:
+        from pyport.view.fit import fit_text
+
+        return fit_text(self)
+
+    def _repr_html_(self) -> str:
+        return f"<pre>{html.escape(repr(self))}</pre>"
+
+
+def fit(
+    x: ArrayLike,
+    y: ArrayLike,
+    *,
+    alpha: float | None = None,
+    iterations: int | None = None,
+    normalize: bool = True,
+) -> Fit:
+    """Fit y to the columns of x, which needs no column of ones.
+
+    With no alpha, a stable one is chosen. With no count, the descent runs until theta is within
+    1e-6 of least squares, and raises ValueError if it cannot get there.
+    """
+    features, target = as_floats(x, "x"), as_floats(y, "y")
+    features = features[:, None] if features.ndim == 1 else features
+    if (
+        features.ndim != 2
+        or target.shape not in ((len(features),), (len(features), 1))
+        or not features.size
+    ):
+        raise PyportError(
+            f"x has shape {features.shape} and y {target.shape}; give x a row for each example, "
+            "and y one value for each row"
+        )
+    n = features.shape[1]
+    columns = getattr(x, "columns", [getattr(x, "name", None)] * n)
+    labels = [*columns, getattr(y, "name", None)]
+    names = [a if isinstance(a, str) else b for a, b in zip(labels, default_names(n), strict=True)]
+
+    def blocks() -> Iterator[Array]:
+        step = 1 + 200_000 // (n + 1)
+        for start in range(0, len(features), step):
+            block = np.column_stack([features[start : start + step], target[start : start + step]])
+            if not np.isfinite(block).all():
+                row, column = np.argwhere(~np.isfinite(block))[0]
+                raise PyportError(
+                    f"{names[column]} (column {column + 1}) is {block[row, column]} in row "
+                    f"{start + row + 1}, counting from 1; fill it in, or drop the row"
+                )
+            yield block
+
+    check_width(n)
+    return fit_blocks(blocks(), names, alpha, iterations, normalize)
+
+
+def fit_blocks(
+    blocks: Iterable[Array],
+    names: Sequence[str] | None,
+    alpha: float | None,
+    iterations: int | None,
+    normalize: bool,
+) -> Fit:
+    """`fit`, for a table [x y] of finite numbers that comes a block of rows at a time."""
+    check_settings(alpha, iterations)
+    sample = Sample()
+    with np.errstate(all="ignore"):
+        reduced = reduce_table(map(sample.take, blocks))
+    n = len(reduced.means) - 1
+    names = list(names or default_names(n))
+    check_table(reduced, names)
+    mu, sigma = scaling(reduced, normalize)
+    outlook = Outlook(reduced, mu, sigma)
+    if alpha is not None and alpha >= outlook.stable_alpha:
+        raise PyportError(
+            f"alpha {alpha:g} makes the cost diverge; the largest stable alpha here is "
+            f"{outlook.stable_alpha:.6g}. Give a smaller one, or none"
+        )
+    rate = outlook.alpha if alpha is None else float(alpha)
+    count = _enough(outlook, rate) if iterations is None else int(iterations)
+    theta, J_history = gradientDescentMulti(
+        *reduced.problem(mu, sigma), np.zeros(n + 1), rate, count
+    )
+    result = Fit(theta, J_history, mu, sigma, rate, normalize, names, outlook, reduced, sample.rows)
+    if iterations is None and not result.converged:
+        raise _out_of_reach(result)
+    return result
+
+
+def scaling(reduced: Reduced, normalize: bool) -> tuple[Array, Array]:
+    """mu and sigma."""
+    mu, sigma = reduced.means[:-1], reduced.deviations[:-1]
+    return (mu, sigma) if normalize else (np.zeros_like(mu), np.ones_like(sigma))
+
+
+def descend(x: Array, y: Array, alpha: float, stops: Iterable[int]) -> Iterator[Array]:
+    """theta after each of these numbers of iterations, starting from zero."""
+    theta, done = np.zeros(x.shape[1]), 0
+    for stop in stops:
+        theta, done = gradientDescentMulti(x, y, theta, alpha, stop - done)[0], stop
+        yield theta
+
+
+def _enough(outlook: Outlook, alpha: float) -> int:
+    """A count that converges with room to spare; or, if none is in reach, one that shows it."""
+    n = len(outlook.best)
+    reach = min(MAX_ITERATIONS, 2e7 / n / (1 + n * n / 1e4))  # about half a minute's work
+    if outlook.iterations(alpha, 100 * CLOSE) > reach:
+        return int(min(1500, reach / 100))
+    return int(min(outlook.iterations(alpha, CLOSE / 100), reach))
+
+
+def _out_of_reach(result: Fit) -> PyportError:
+    outlook = result.outlook
+    needed = outlook.iterations(result.alpha, CLOSE)
+    if result.alpha < outlook.alpha / 2:
+        why = f"alpha is small for this table; try {outlook.alpha:g}"
+    elif result.alpha > 0.99 * outlook.stable_alpha:
+        why = f"alpha is at the edge of diverging; try {outlook.alpha:g}"
+    elif not result.normalized:
+        why = "the features are far apart in scale, or far from 0; let them be normalised"
+    else:
+        why = "some features nearly repeat the others; drop one of them"
+    return PyportError(
+        f"the descent did not converge: after {result.iterations:,} iterations at alpha "
+        f"{result.alpha:g}, theta is still {outlook.distance(result.theta):.2g} from least squares "
+        f"(relative), and it would take about {needed:.2g}. That is because {why}. "
+        "To see the unconverged theta, give a number of iterations"
+    )

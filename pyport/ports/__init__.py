@@ -1,1 +1,0 @@
-"""All that reads or runs a user's Python."""

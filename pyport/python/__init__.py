@@ -1,0 +1,1 @@
+"""The Python side: a port's source, its process and its probes."""

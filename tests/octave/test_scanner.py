@@ -1,0 +1,110 @@
+"""The Octave statement scanner, and the alignment that rests on it."""
+
+import ast
+import re
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pyport.core.runs import Case
+from pyport.course.files import FUNCTIONS, ORIGINALS, PORTS
+from pyport.explain.alignment import align, functions
+from pyport.octave.calls import Function
+from pyport.octave.probes import traced
+from pyport.octave.scanner import scan
+from pyport.octave.source import MFile
+from pyport.python import scanner as python_scanner
+
+# Statements, and the variables that each assigns.
+EXAMPLES = {
+    "a = b';": ["a"],
+    "a = [b' 'it''s; x = 1'];": ["a"],
+    "a = c{1}'; d = 'x';": ["a", "d"],
+    'a = "q\\"; % x = 1";': ["a"],
+    "x(end) = 1, y.z(2).w += 2": ["x", "y"],
+    "[J grad] = f(a == 1);": ["J", "grad"],
+    "[~, s.t, u(k)] = f();": ["s", "u"],
+    "a = 1 + ... x = 2\n  3;": ["a"],
+    "a = f(1,\n  2);": ["a"],
+    "a = [1 2 % x = ]\n 3 4];": ["a"],
+    "%{\nx = 1;\n%{\n%}\ny = 2;\n%}": [],
+    "for i = 1:3, lambda = i; endfor": ["lambda"],
+    "if (a) e = 1; else error = 2 end": ["e", "error"],
+    "hold on; sum = 1;": ["sum"],
+    "disp 'x = 1; y = 2'": [],
+    "f = @(x) 'a;b'; k++;": ["f", "k"],
+    "a == 1; b ~= 2; f(c = 3);": [],
+    "try, a = 1; catch err, b = 2; end": ["a", "b"],
+    "switch k, case 'x = 1', a = 1; end": ["a"],
+    "s.end = 1.e3.^2;": ["s"],
+}
+
+
+def assignments(text):
+    return [name for s in scan(text) if s.kind == "assign" for name in s.targets]
+
+
+@pytest.mark.parametrize("text", EXAMPLES)
+def test_examples(text):
+    assert assignments(text) == EXAMPLES[text]
+
+
+@given(st.lists(st.sampled_from(list(EXAMPLES))), st.sampled_from(["\n", "\n\n", "\n% it's\n"]))
+def test_statements_do_not_disturb_each_other(texts, gap):
+    assert assignments(gap.join(texts)) == [name for text in texts for name in EXAMPLES[text]]
+
+
+@given(
+    st.lists(st.sampled_from([*"'\"()[]{}%#@=;,.\\ \n\t1x한", "...", "end", "for ", "function "]))
+)
+def test_any_text_scans_into_ordered_statements(pieces):
+    text, end = "".join(pieces), 0
+    for statement in scan(text):
+        assert end <= statement.start < statement.end <= len(text)
+        assert statement.line == text.count("\n", 0, statement.start) + 1
+        end = statement.end
+
+
+def test_octaves_own_files_still_parse_with_probes(octave, write):
+    asker = Function(octave, MFile(write("f.m", "function y = f()\n  y = 1;\nend\n")))
+    home = Path(str(asker.evaluate("fileparts(fileparts(which('std')))", 10)[0]))
+    files = [MFile(path) for path in sorted(home.rglob("*.m"))]
+    files = [file for file in files if file.header and "classdef" not in file.text]
+    assert len(files) > 1000
+    sites = []
+    for k, file in enumerate(files):
+        text = traced(file, sites, counts_passes=True)
+        assert text.count("\n") == file.text.count("\n")
+        write(f"probed/{k}/{file.path.name}", text.encode())
+    assert len(sites) > 15_000
+    parser = write(
+        "broken.m",
+        """\
+        function bad = broken(pattern)
+          bad = [];
+          for file = glob(pattern)'
+            number = str2double(strsplit(file{1}, '/'){end - 1});
+            try, __parse_file__(file{1}); catch, bad(end + 1) = number; end
+          end
+        end
+        """,
+    )
+    pattern = asker.evaluate(f"'{parser.parent}/probed/*/*.m'", 10)
+    [run] = Function(octave, MFile(parser)).run([Case("", pattern)], 120)
+    assert [files[int(k)].path for k in run.outputs[0].ravel()] == []
+
+
+@pytest.mark.parametrize("name", FUNCTIONS)
+def test_each_port_has_its_originals_loops_and_assignments(name):
+    def steps(statements):
+        return [s for s in statements if s.kind in ("loop", "assign")]
+
+    octave = MFile(ORIGINALS / f"{name}.m").statements
+    python = functions(python_scanner.scan(ast.parse(PORTS.read_text())))[name]
+    handling, *translated = steps(python)
+    assert re.search(r"= _\w+\(", handling.code)
+    outline = [[(s.kind, s.targets, s.loops) for s in side] for side in (steps(octave), translated)]
+    assert outline[0] == outline[1]
+    assert align(octave, python)[1:] == list(zip(steps(octave), translated, strict=True))
