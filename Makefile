@@ -42,7 +42,7 @@ docs: .venv/.run ## Write docs/side-by-side.md from the sources
 	$(BIN)/python -m pyport.view.markdown docs/side-by-side.md
 
 recording: .venv/.run octave ## Record the course's cases, for machines without Octave
-	$(BIN)/python -m pyport.course.parity
+	$(BIN)/python -m pyport.course.shipped
 
 clean: ## Remove .venv and the caches
 	rm -rf .venv .hypothesis .mypy_cache .pytest_cache .ruff_cache dist

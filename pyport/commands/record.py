@@ -6,6 +6,7 @@ from pathlib import Path
 from pyport.commands.output import say
 from pyport.core.errors import PyportError
 from pyport.core.files import check_output
+from pyport.core.findings import Finding
 
 PURPOSE = "save what an Octave script's functions do, for checks without Octave"
 
@@ -32,11 +33,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    from pyport.course.cases import built_in_cases
     from pyport.parity import recording, script
-    from pyport.view.report import recording_text
+    from pyport.view.recording import failed_text, recording_text
 
     check_output(args.output, (".npz",), [args.script])
-    engine, found = script.record(args.script, args.timeout)
+    recorded = script.record(args.script, args.timeout, built_in_cases)
+    if isinstance(recorded, Finding):
+        raise PyportError(failed_text(recorded))
+    engine, found = recorded
     references = [reference for reference, _ in found if reference.runs]
     say(recording_text(engine, found))
     if not references:

@@ -4,12 +4,9 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
-from numpy.typing import NDArray
-
 from pyport.core.allowance import Allowance
-
-# An Octave value: an array of two or more dimensions, or text as an array of none.
-Value = NDArray[Any]
+from pyport.core.findings import Finding
+from pyport.core.values import Array, Value
 
 # The bounds of a trace. A statement's passes are kept until they have used up its budget, each
 # costing its count of numbers or STEP_COST if that is more. The last pass is always kept.
@@ -40,7 +37,7 @@ class Step(NamedTuple):
     site: Site
     turn: int  # the number of the pass
     shape: tuple[int, ...]
-    value: Value | None  # None if it is over the budget on its own
+    value: Array | None  # None if it is over the budget on its own
 
 
 class Failure(NamedTuple):
@@ -70,13 +67,17 @@ class Case(NamedTuple):
 
 @dataclass
 class Run:
-    """One call. An Octave run also has `noise`: how far rounding alone can move each output."""
+    """One call.
+
+    An Octave run also has `noise`: how far rounding alone can move each element of each output.
+    For an output that is no array, it is one number that bounds all the arrays inside.
+    """
 
     case: Case
     outputs: list[Any] = field(default_factory=list)
-    failure: Failure | None = None
+    failure: Finding | None = None
     trace: list[Step] = field(default_factory=list)
-    noise: list[Value] = field(default_factory=list)
+    noise: list[Array] = field(default_factory=list)
     changed: list[str] = field(default_factory=list)  # arguments that the call altered
 
 
@@ -88,7 +89,7 @@ class Reference:
     parameters: list[str]
     outputs: list[str]
     runs: list[Run] = field(default_factory=list)
-    failure: Failure | None = None  # why no port can be checked against it
+    failure: Finding | None = None  # why no port can be checked against it
     alias: str = ""  # the name in its first line, where that is not the file's
     file: str = ""
     digest: str = ""  # of its source

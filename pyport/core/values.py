@@ -1,7 +1,7 @@
 """An Octave value: an array, text, or a tree of them."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -31,3 +31,32 @@ def arrays_in(*values: Value) -> Iterator[Array]:
             yield from arrays_in(*value.values())
         elif isinstance(value, Cell):
             yield from arrays_in(*value.items)
+
+
+def map_arrays(change: Callable[[Array], Array], value: Value) -> Value:
+    """The same tree, with each array changed, in the order of `arrays_in`."""
+    if isinstance(value, dict):
+        return {name: map_arrays(change, part) for name, part in value.items()}
+    if isinstance(value, Cell):
+        return replace(value, items=tuple(map_arrays(change, item) for item in value.items))
+    return value if isinstance(value, str) else change(value)
+
+
+def outline(value: Value) -> Hashable:
+    """All of a value but its numbers: its branches, text and sizes."""
+    if isinstance(value, dict):
+        return tuple((name, outline(part)) for name, part in value.items())
+    if isinstance(value, Cell):
+        return value.shape, value.structs, tuple(map(outline, value.items))
+    return value if isinstance(value, str) else value.shape
+
+
+def identical(a: Value, b: Value) -> bool:
+    pairs = zip(arrays_in(a), arrays_in(b), strict=True)
+    return outline(a) == outline(b) and all(np.array_equal(x, y, equal_nan=True) for x, y in pairs)
+
+
+def largest(*values: Value) -> float:
+    """The largest finite magnitude in these values."""
+    sizes = (np.abs(array[np.isfinite(array)] * 1.0) for array in arrays_in(*values))
+    return max((float(size.max(initial=0)) for size in sizes), default=0.0)

@@ -1,7 +1,4 @@
-"""`pyport parity`: the check, applied to the project's own originals and ports.
-
-Run as a module, it records the course's cases anew.
-"""
+"""`pyport parity`: the check, applied to the project's own originals and ports."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -13,22 +10,20 @@ from pyport import regression
 from pyport.core.errors import PyportError
 from pyport.core.limits import MAX_SECONDS
 from pyport.core.results import Report, Result
-from pyport.core.runs import Case, Reference
-from pyport.course.cases import ALPHA, ITERATIONS, OWN_RUN, case, role_of, table_cases
+from pyport.core.runs import Reference
+from pyport.course.cases import ALPHA, ITERATIONS, role_of, table_cases
 from pyport.course.chain import wholeChain
-from pyport.course.files import FUNCTIONS, HOUSING, ORIGINALS
-from pyport.course.shipped import SHIPPED, chain_file, digest, shipped_references
+from pyport.course.files import FUNCTIONS, HOUSING
+from pyport.course.shipped import chain_case, chain_file, originals, shipped_references
 from pyport.fitting.reduction import reduce_table
 from pyport.fitting.refusals import check_settings, check_table
 from pyport.fitting.table import Table, load
 from pyport.octave.calls import Function
 from pyport.octave.install import MISSING, find_octave
 from pyport.octave.session import Octave
-from pyport.octave.source import MFile
-from pyport.parity import recording
 from pyport.parity.check import check_ports
 from pyport.parity.judge import Options
-from pyport.parity.reference import from_calls, from_cases
+from pyport.parity.reference import from_cases
 from pyport.regression import Array
 
 MAX_NUMBERS = 1_000_000  # in the table: the originals loop over each of them
@@ -46,8 +41,8 @@ def parity(
 ) -> Parity:
     check_settings(alpha, iterations)
     table = _read(path)
-    files = [chain_file(), *_originals()]
-    cases = [[_chain_case(table, alpha, iterations)]]
+    files = [chain_file(), *originals()]
+    cases = [[chain_case(table, alpha, iterations)]]
     cases += [table_cases(role_of(name)[0], table, alpha, iterations) for name in FUNCTIONS]
     work = table.size + iterations * table.shape[1] * (1 + table.size / 1e4)
     seconds = min(60 + work / 1000, MAX_SECONDS)  # far more than it takes, unless it hangs
@@ -87,26 +82,3 @@ def _read(path: Path) -> Array:
     table = np.concatenate(blocks)
     check_table(reduce_table(blocks), source.names)
     return table
-
-
-def _originals() -> list[MFile]:
-    return [MFile(ORIGINALS / f"{name}.m") for name in FUNCTIONS]
-
-
-def _chain_case(table: Array, alpha: float, iterations: int) -> Case:
-    return case(OWN_RUN, table[:, :-1], table[:, -1], alpha, iterations)
-
-
-def record_course() -> tuple[str, list[Reference]]:
-    """What the shipped recording holds, from live Octave."""
-    files = [chain_file(), *_originals()]
-    own_run = _chain_case(load(HOUSING), ALPHA, ITERATIONS)
-    with Octave() as octave:
-        references = [from_cases(Function(octave, files[0]), [own_run], [], 60, trace=False)]
-        references += [from_calls(octave, file, [], 60) for file in files[1:]]
-    pairs = zip(references, files, strict=True)
-    return octave.engine, [replace(reference, digest=digest(file)) for reference, file in pairs]
-
-
-if __name__ == "__main__":
-    recording.write(SHIPPED, *record_course())

@@ -1,15 +1,24 @@
-"""The recording of the course's cases that stands in where there is no Octave."""
+"""The recording of the course's cases that stands in where there is no Octave.
+
+Run as a module, it records them anew.
+"""
 
 import hashlib
 from dataclasses import replace
 
 from pyport.core.errors import PyportError
 from pyport.core.files import PACKAGE, plain_lines, read_text
-from pyport.core.runs import Reference
-from pyport.course.files import HOUSING, ORIGINALS
+from pyport.core.runs import Case, Reference
+from pyport.core.values import Array
+from pyport.course.cases import ALPHA, ITERATIONS, OWN_RUN, built_in_cases, case
+from pyport.course.files import FUNCTIONS, HOUSING, ORIGINALS
+from pyport.fitting.table import load
+from pyport.octave.calls import Function
 from pyport.octave.install import MISSING
+from pyport.octave.session import Octave
 from pyport.octave.source import MFile
 from pyport.parity import recording
+from pyport.parity.reference import from_calls, from_cases
 
 SHIPPED = PACKAGE / "course/course.npz"
 
@@ -41,3 +50,26 @@ def shipped_references(files: list[MFile]) -> tuple[str, list[Reference]]:
             )
         found.append(replace(reference, sources=file.sources))
     return engine, found
+
+
+def originals() -> list[MFile]:
+    return [MFile(ORIGINALS / f"{name}.m") for name in FUNCTIONS]
+
+
+def chain_case(table: Array, alpha: float, iterations: int) -> Case:
+    return case(OWN_RUN, table[:, :-1], table[:, -1], alpha, iterations)
+
+
+def record_course() -> tuple[str, list[Reference]]:
+    """What the shipped recording holds, from live Octave."""
+    files = [chain_file(), *originals()]
+    own_run = chain_case(load(HOUSING), ALPHA, ITERATIONS)
+    with Octave() as octave:
+        references = [from_cases(Function(octave, files[0]), [own_run], [], 60, trace=False)]
+        references += [from_calls(octave, file, [], 60, built_in_cases(file)) for file in files[1:]]
+    pairs = zip(references, files, strict=True)
+    return octave.engine, [replace(reference, digest=digest(file)) for reference, file in pairs]
+
+
+if __name__ == "__main__":
+    recording.write(SHIPPED, *record_course())

@@ -7,17 +7,15 @@ from typing import Any
 import numpy as np
 
 from pyport.core.files import line_of
-from pyport.core.runs import STATEMENT_BUDGET, STEP_COST, Case, Failure, Run, Site, Step, Value
+from pyport.core.findings import Finding
+from pyport.core.runs import STATEMENT_BUDGET, STEP_COST, Case, Run, Site, Step
+from pyport.core.values import Value
+from pyport.octave.causes import OctaveCause
+from pyport.octave.packing import NoCounterpart, pack, to_bytes, to_text, unpack
 from pyport.octave.probes import traced
 from pyport.octave.session import Interrupted, Octave
 from pyport.octave.source import MFile
 from pyport.octave.staging import stage_code, stage_data
-
-_DTYPES = {"single": "float32", "logical": "bool"}
-
-
-class NotNumeric(Exception):
-    """A value is of this Octave class, which has no counterpart to compare."""
 
 
 class Function:
@@ -43,24 +41,27 @@ class Function:
         stage_code(folder, [(f, traced(f, sites, counts_passes=f is self.file)) for f in family])
         return self._run(folder, cases, seconds, sites)
 
-    def evaluate(self, arguments: str, seconds: float) -> tuple[Value, ...] | Failure:
+    def evaluate(self, arguments: str, seconds: float) -> tuple[Value, ...] | Finding:
         """The values of an argument list, such as `magic(3), 2`."""
         try:
             values, failure = self.octave.request(
-                "arguments", self.folder, _bytes(arguments), seconds=seconds
+                "arguments", self.folder, to_bytes(arguments), seconds=seconds
             )
-            return Failure("bad call", _text(failure[0])) if failure else tuple(map(unpack, values))
+            if failure:
+                message = " ".join(to_text(failure[0]).split())
+                return Finding(OctaveCause.BAD_CALL, {"message": message})
+            return tuple(map(unpack, values))
         except Interrupted as stop:
-            return stop.failure
-        except NotNumeric as kind:
-            return Failure("not numeric", f"it passes a {kind}; pass numbers or text")
+            return stopped(stop, seconds)
+        except NoCounterpart as kind:
+            return Finding(OctaveCause.TAKES, {"kind": str(kind)})
 
     def _run(
         self, folder: Path, cases: list[Case], seconds: float, sites: list[Site] | None
     ) -> list[Run]:
         if not cases:
             return []
-        batch = tuple(tuple(map(_pack, case.arguments)) for case in cases)
+        batch = tuple(tuple(map(pack, case.arguments)) for case in cases)
         bounds = np.array([] if sites is None else [len(sites), STATEMENT_BUDGET, STEP_COST], float)
         count = len(self.file.outputs)
         try:
@@ -68,41 +69,23 @@ class Function:
                 "run", folder, self.file.name, count, batch, bounds, seconds=seconds
             )
         except Interrupted as stop:
-            return [Run(case, failure=stop.failure) for case in cases]
+            return [Run(case, failure=stopped(stop, seconds)) for case in cases]
         runs = []
         for case, (outputs, failure, trace) in zip(cases, answers, strict=True):
             run = Run(case, trace=steps_from(sites, *trace) if sites else [])
             try:
-                run.outputs = [unpack(output, text=False) for output in outputs]
+                run.outputs = [unpack(output) for output in outputs]
                 run.failure = failure_from(failure, self.file.family) if failure else None
-            except NotNumeric as kind:
-                run.failure = Failure("not numeric", f"it returns a {kind}; only numbers compare")
+            except NoCounterpart as kind:
+                run.failure = Finding(OctaveCause.RETURNS, {"kind": str(kind)})
             runs.append(run)
         return runs
 
 
-def _bytes(text: str) -> Value:
-    return np.frombuffer(text.encode("utf-8", "replace"), np.uint8).reshape(1, -1)
-
-
-def _text(codes: Any) -> str:
-    return np.ravel(codes).astype(np.int64).astype(np.uint8).tobytes().decode("utf-8", "replace")
-
-
-def _pack(value: Value) -> object:
-    return (_bytes(str(value)),) if value.dtype.kind == "U" else value
-
-
-def unpack(packed: list[Any], *, text: bool = True) -> Value:
-    """The value that pyport_pack.m made this from."""
-    kind, size, numbers = packed
-    shape = np.ravel(size).astype(int)
-    if kind == "char" and text and shape[0] <= 1:
-        return np.array(_text(numbers))
-    if not re.fullmatch(r"double|single|logical|u?int\d+", kind):
-        raise NotNumeric({"char": "string"}.get(kind, kind.replace("_", " ")))
-    value = np.reshape(numbers, shape, order="F")
-    return value if np.iscomplexobj(value) else value.astype(_DTYPES.get(kind, kind))
+def stopped(stop: Interrupted, seconds: float) -> Finding:
+    if stop.failure.cause == "timeout":
+        return Finding(OctaveCause.TIMEOUT, {"seconds": seconds})
+    return Finding(OctaveCause.CRASH, {"message": str(stop)})
 
 
 def steps_from(sites: list[Site], table: Any, numbers: Any) -> list[Step]:
@@ -117,11 +100,11 @@ def steps_from(sites: list[Site], table: Any, numbers: Any) -> list[Step]:
     return steps
 
 
-def failure_from(packed: list[Any], files: list[MFile], driver: MFile | None = None) -> Failure:
+def failure_from(packed: list[Any], files: list[MFile], driver: MFile | None = None) -> Finding:
     """An Octave error, placed in the user's own files."""
-    message = _text(packed[0])
+    message = to_text(packed[0])
     named = {f"{file.name}.m": file for file in files} | {"pyport_driver.m": driver}
-    places = [(Path(_text(name)).name, int(line)) for name, line in packed[1]]
+    places = [(Path(to_text(name)).name, int(line)) for name, line in packed[1]]
     if parse := re.search(r"error near line (\d+).*?file '?(.*?\.m)", message):
         places.insert(0, (Path(parse[2]).name, int(parse[1])))
     found = [(file, line) for name, line in places if (file := named.get(name)) and line > 0]
@@ -129,9 +112,9 @@ def failure_from(packed: list[Any], files: list[MFile], driver: MFile | None = N
     if parse:
         return _syntax_failure(file, int(parse[1]))
     if unset := _unset_output(message, file, inside=bool(found)):
-        message = f"it leaves the output {unset} unset; assign it on every path"
-        return Failure("unset output", message, file.path.name, file.statements[0].line)
-    return Failure("Octave error", message.strip(), file.path.name, line)
+        line = file.statements[0].line
+        return Finding(OctaveCause.UNSET_OUTPUT, {"name": unset}, file.path.name, line)
+    return Finding(OctaveCause.ERROR, {"message": message.strip()}, file.path.name, line)
 
 
 def _unset_output(message: str, file: MFile, *, inside: bool) -> str | None:
@@ -142,13 +125,12 @@ def _unset_output(message: str, file: MFile, *, inside: bool) -> str | None:
     return file.outputs[int(number[1]) - 1] if number and file.outputs and not inside else None
 
 
-def _syntax_failure(file: MFile, line: int) -> Failure:
+def _syntax_failure(file: MFile, line: int) -> Finding:
     code = " ".join(s.code for s in file.statements if s.line <= line <= s.last_line)
     if "\xa0" in line_of(file.text, line):
-        cause = "no-break space"
-        message = "it has no-break spaces (U+00A0), as web pages do; replace them with plain spaces"
+        cause = OctaveCause.NO_BREAK_SPACE
     elif re.search(r"(?<!\d)\.[-+]", code):
-        cause, message = "old operator", "this Octave no longer has .+ and .-; write + and -"
+        cause = OctaveCause.OLD_OPERATOR
     else:
-        cause, message = "syntax error", "Octave cannot parse it; correct that line"
-    return Failure(cause, message, file.path.name, line)
+        cause = OctaveCause.SYNTAX
+    return Finding(cause, {}, file.path.name, line)

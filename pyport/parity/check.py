@@ -13,6 +13,7 @@ from pyport.core.errors import PyportError
 from pyport.core.limits import check_timeout
 from pyport.core.results import Report, Result
 from pyport.core.runs import Failure, Reference
+from pyport.course.cases import built_in_cases
 from pyport.course.files import FUNCTIONS
 from pyport.course.shipped import shipped_references
 from pyport.explain.places import octave_place
@@ -81,14 +82,15 @@ def prepare(
             raise PyportError(f"cannot read {where}: no such file or folder; check the path")
     if path.suffix == ".m":
         file = MFile(path)
-        require_inputs(file, calls)
+        known = built_in_cases(file)
+        require_inputs(file, calls, known)
         if function not in (None, file.name):
             raise PyportError(f"{path} holds {file.name}, not {function}; drop --function")
         if not find_octave() and not calls and file.name in FUNCTIONS:
             return shipped_references([file])
         with Octave() as octave:
             octave.start()
-            return octave.engine, [from_calls(octave, file, calls, options.seconds)]
+            return octave.engine, [from_calls(octave, file, calls, options.seconds, known)]
     if path.suffix in (".py", ".ipynb") or path.is_dir():
         raise PyportError(f"{path} is no .m file or recording; name the Octave side first")
     if calls:

@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from pyport.core.compare import TOLERANCE, noise_limit
-from pyport.core.runs import Case, Run, Value
+from pyport.core.runs import Case, Run
+from pyport.core.values import Array, Value, arrays_in, largest, map_arrays, outline
 from pyport.octave.calls import Function
 
+FLOOR_LIMIT = 1e-10  # of the data's scale: more noise than this is a jump, or ill-conditioning
 NUDGE = 1e-14  # some 45 units in the last place
 MARGIN = 16
 FEW, MANY = 2, 8  # samples
@@ -24,12 +25,19 @@ def measure_noise(function: Function, runs: list[Run], seconds: float) -> None:
 
 def _is_noisy(run: Run) -> bool:
     pairs = zip(run.noise, run.outputs, strict=False)
-    return any((noise > 10 * TOLERANCE * np.abs(output)).any() for noise, output in pairs)
+    return any(
+        (noise > 10 * FLOOR_LIMIT * np.abs(array)).any()
+        for noise, output in pairs
+        for array in arrays_in(output)
+    )
 
 
 def _jumped(run: Run) -> bool:
     pairs = zip(run.noise, run.outputs, strict=False)
-    return not run.noise or any((noise > noise_limit(run, output)).any() for noise, output in pairs)
+    return not run.noise or any(
+        (noise > FLOOR_LIMIT * largest(*run.case.arguments, output)).any()
+        for noise, output in pairs
+    )
 
 
 def _measure(
@@ -37,22 +45,37 @@ def _measure(
 ) -> None:
     random = np.random.default_rng(0)
     cases = [
-        Case("", tuple(_nudge(value, random, exact_too) for value in run.case.arguments))
+        Case(
+            "",
+            tuple(
+                map_arrays(lambda a: _nudge(a, random, exact_too), value)
+                for value in run.case.arguments
+            ),
+        )
         for run in runs
         for _ in range(count)
     ]
     nudged = function.run(cases, seconds)
     for k, run in enumerate(runs):
         samples = nudged[k * count : (k + 1) * count]
-        shapes = [output.shape for output in run.outputs]
+        shapes = list(map(outline, run.outputs))
         run.noise = []
-        if all([output.shape for output in sample.outputs] == shapes for sample in samples):
+        if all(list(map(outline, sample.outputs)) == shapes for sample in samples):
             outputs = zip(run.outputs, *(sample.outputs for sample in samples), strict=True)
-            run.noise = [_spread(np.array(versions) * 1.0) for versions in outputs]
+            run.noise = list(map(_noise, outputs))
+
+
+def _noise(versions: tuple[Value, ...]) -> Array:
+    spreads = [
+        _spread(np.array(same) * 1.0) for same in zip(*map(arrays_in, versions), strict=True)
+    ]
+    if isinstance(versions[0], np.ndarray):
+        return spreads[0]
+    return np.array([[max((spread.max(initial=0) for spread in spreads), default=0.0)]])
 
 
 @np.errstate(all="ignore")
-def _nudge(value: Value, random: np.random.Generator, exact_too: bool) -> Value:
+def _nudge(value: Array, random: np.random.Generator, exact_too: bool) -> Array:
     if value.dtype not in (np.float64, np.complex128):
         return value
     nudged = value * (1 + NUDGE * random.uniform(-1, 1, value.shape))
@@ -62,7 +85,7 @@ def _nudge(value: Value, random: np.random.Generator, exact_too: bool) -> Value:
 
 
 @np.errstate(all="ignore")
-def _spread(versions: Value) -> Value:
+def _spread(versions: Array) -> Array:
     """Infinite where an index changed, or an Inf or NaN came or went: that is never a floor."""
     same = (versions == versions[0]) | (np.isnan(versions) & np.isnan(versions[0]))
     spread = MARGIN * np.where(same, 0, np.abs(versions - versions[0])).max(axis=0)

@@ -11,7 +11,8 @@ import numpy as np
 
 from pyport.core.errors import PyportError
 from pyport.core.files import cannot, replacing
-from pyport.core.runs import Case, Reference, Run, Site, Value
+from pyport.core.runs import Case, Reference, Run, Site
+from pyport.core.values import Array as Value
 from pyport.octave.calls import steps_from
 
 FORMAT = 1
@@ -25,6 +26,7 @@ def write(path: Path, engine: str, references: list[Reference]) -> None:
 
     def store(value: Value) -> str:
         """Arrays are named by content, so a table that many calls share is stored once."""
+        value = np.asarray(value)
         content = f"{value.dtype}{value.shape}".encode() + value.tobytes()
         name = "a" + hashlib.sha256(content).hexdigest()[:20]
         arrays[name] = value
@@ -129,7 +131,18 @@ def _reference(function: dict[str, Any], arrays: dict[str, Value]) -> Reference:
         _require(outputs and len(values) == len(outputs))
         _require(all(value.ndim >= 2 and value.dtype.kind != "U" for value in values))
         _require(not noise or [n.shape for n in noise] == [value.shape for value in values])
-        runs.append(Run(Case(str(case["label"]), tuple(arguments)), values, None, trace, noise))
+        runs.append(
+            Run(
+                Case(
+                    str(case["label"]),
+                    tuple(str(a) if a.dtype.kind == "U" else a for a in arguments),
+                ),
+                values,
+                None,
+                trace,
+                noise,
+            )
+        )
     _require(runs)
     alias, digest = str(function["alias"]), str(function["digest"])
     return Reference(name, parameters, outputs, runs, None, alias, f"{name}.m", digest)

@@ -7,12 +7,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from pyport.core.errors import PyportError
-from pyport.core.runs import Case, Failure, Reference, Run
-from pyport.course.cases import built_in_cases, non_zero_probes
+from pyport.core.findings import Finding
+from pyport.core.runs import Case, Reference, Run
+from pyport.core.values import arrays_in, identical
 from pyport.octave.calls import Function
+from pyport.octave.causes import OctaveCause
 from pyport.octave.session import Octave
 from pyport.octave.source import NAME, MFile
 from pyport.octave.staging import DRAWING
+from pyport.parity.derived import non_zero_probes
 from pyport.parity.noise import measure_noise
 
 
@@ -28,45 +31,47 @@ def describe(file: MFile) -> Reference:
         sources=file.sources,
     )
     if not file.outputs:
-        reference.failure = _failure(file, "no output", "it returns nothing to compare")
+        reference.failure = _failure(file, OctaveCause.NO_OUTPUT)
     elif file.is_unfilled():
-        message = "its outputs are still the template's placeholders; fill it in"
-        reference.failure = _failure(file, "unfilled", message)
+        reference.failure = _failure(file, OctaveCause.UNFILLED)
     variables = {*file.parameters, *(name for s in file.statements for name in s.targets)}
     drawing = set(DRAWING.split()) - variables - {member.name for member in file.family}
     for statement in file.statements:
         if set(statement.targets) & set(file.outputs) and drawing & set(
             NAME.findall(statement.code)
         ):
-            message = "it returns part of a figure, and figures are not drawn here"
-            reference.failure = Failure("draws", message, file.path.name, statement.line)
+            reference.failure = Finding(OctaveCause.DRAWS, {}, file.path.name, statement.line)
     for member in file.family:
         for statement in member.statements:
             if re.match(r"global\b", statement.code):
-                message = "it depends on a global variable; pass that as an argument"
-                reference.failure = Failure("global", message, member.path.name, statement.line)
+                facts = {"name": statement.code.split()[1]}
+                reference.failure = Finding(
+                    OctaveCause.GLOBAL, facts, member.path.name, statement.line
+                )
     return reference
 
 
-def require_inputs(file: MFile, calls: Sequence[str]) -> None:
+def require_inputs(file: MFile, calls: Sequence[str], known: list[Case]) -> None:
     """Refuse, before Octave is started, a file that cannot be called."""
     if not file.header:
         raise PyportError(
             f"{file.path} defines no function. If it is a script, "
             f"run `pyport record {file.path} -o FILE.npz` and check against that"
         )
-    if file.parameters and not calls and not built_in_cases(file):
+    if file.parameters and not calls and not known:
         raise PyportError(
             f"{file.name} needs inputs; give some as Octave code, with values in place of the "
             f"names: --call '{file.name}({', '.join(file.parameters)})' (in Python, calls=[...])"
         )
 
 
-def from_calls(octave: Octave, file: MFile, calls: Sequence[str], seconds: float) -> Reference:
-    """The reference for these calls, or for the built-in cases if there are none."""
+def from_calls(
+    octave: Octave, file: MFile, calls: Sequence[str], seconds: float, known: list[Case]
+) -> Reference:
+    """The reference for these calls, or for the `known` cases if there are none."""
     function = Function(octave, file, "\n".join(calls))
     if not calls:
-        cases = built_in_cases(file) or [Case("no arguments", ())]
+        cases = known or [Case("no arguments", ())]
         return from_cases(function, cases[:1], cases[1:], seconds)
     cases = []
     for call in calls:
@@ -76,10 +81,9 @@ def from_calls(octave: Octave, file: MFile, calls: Sequence[str], seconds: float
                 f"--call {call!r} is not a call of {file.name}; write {file.name}(...)"
             )
         arguments = function.evaluate(parts[2], seconds)
-        if isinstance(arguments, Failure):
+        if isinstance(arguments, Finding):
             reference = describe(file)
-            message = f"the call {call} fails: {' '.join(arguments.message.split())}"
-            reference.failure = arguments._replace(message=message)
+            reference.failure = Finding(arguments.cause, {**arguments.facts, "call": call})
             return reference
         cases.append(Case(call, arguments))
     return from_cases(function, cases, non_zero_probes(cases), seconds)
@@ -103,8 +107,7 @@ def from_cases(
     tried = function.run(extras, patience)
     runs += [run for run in tried if not run.failure and (_is_real(run) or not real)]
     if trace and not _add_traces(function, runs, patience):
-        message = "it answers the same call differently; remove its randomness or saved state"
-        reference.failure = _failure(function.file, "not repeatable", message)
+        reference.failure = _failure(function.file, OctaveCause.NOT_REPEATABLE)
         return reference
     measure_noise(function, runs, patience)
     reference.runs = runs
@@ -127,12 +130,14 @@ def _add_traces(function: Function, runs: list[Run], seconds: float) -> bool:
 
 def _identical(a: Run, b: Run) -> bool:
     pairs = zip(a.outputs, b.outputs, strict=False)
-    return not b.failure and all(np.array_equal(x, y, equal_nan=True) for x, y in pairs)
+    return not b.failure and all(identical(x, y) for x, y in pairs)
 
 
 def _is_real(run: Run) -> bool:
-    return all(np.isfinite(out).all() and not np.iscomplexobj(out) for out in run.outputs)
+    return all(
+        np.isfinite(out).all() and not np.iscomplexobj(out) for out in arrays_in(*run.outputs)
+    )
 
 
-def _failure(file: MFile, cause: str, message: str) -> Failure:
-    return Failure(cause, message, file.path.name, file.statements[0].line)
+def _failure(file: MFile, cause: OctaveCause) -> Finding:
+    return Finding(cause, {}, file.path.name, file.statements[0].line)

@@ -16,8 +16,7 @@ from pyport import assert_parity, check
 from pyport.core.compare import expectations
 from pyport.core.errors import PyportError
 from pyport.course.files import FUNCTIONS, HOUSING, ORIGINALS, PORTS
-from pyport.course.parity import record_course
-from pyport.course.shipped import SHIPPED
+from pyport.course.shipped import SHIPPED, record_course
 from pyport.parity import recording
 
 VERSION_1 = Path(__file__).parent.parent / "fixtures/housing-format-1.npz"

@@ -1,12 +1,20 @@
 function packed = pyport_pack(values)
-  % Each value as {class, size, numbers}, since oct2py keeps neither class nor size.
+  % Each value as {class, size, contents}, since oct2py keeps neither class nor size.
   packed = cell(1, numel(values));
   for k = 1:numel(values)
     value = values{k};
-    numbers = [];
+    kind = class(value);
+    contents = [];
     if isnumeric(value) || islogical(value) || ischar(value)
-      numbers = double(full(value(:)));
+      contents = double(full(value(:)));
+    elseif iscell(value)
+      contents = pyport_pack(value);
+    elseif isstruct(value) && isscalar(value)
+      contents = pyport_pack([fieldnames(value), struct2cell(value)]');
+    elseif isstruct(value)
+      kind = 'structs';
+      contents = pyport_pack(num2cell(value));
     end
-    packed{k} = {class(value), size(value), numbers};
+    packed{k} = {kind, size(value), contents};
   end
 end

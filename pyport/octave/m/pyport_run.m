@@ -4,10 +4,7 @@ function results = pyport_run(name, count, cases, bounds)
   here = pwd();
   results = cell(1, numel(cases));
   for k = 1:numel(cases)
-    args = cases{k};
-    for text = find(cellfun('isclass', args(:)', 'cell'))
-      args{text} = char(args{text}{1});
-    end
+    args = pyport_unpack(cases{k});
     [outputs, failure, trace] = deal({});
     if ~isempty(bounds)
       pyport_trace('begin', bounds);
