@@ -1,8 +1,25 @@
 """A statement of either language, in the terms that the two have in common."""
 
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 Kind = Literal["function", "loop", "if", "else", "block", "end", "assign", "return", "other"]
+
+
+class Span(NamedTuple):
+    """A place in a text: its first and last line, and `text[start:end]`."""
+
+    line: int
+    last_line: int
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, eq=False)
+class Node:
+    """A part of a parsed file. The kinds of part are in `pyport.octave.tree`."""
+
+    span: Span
 
 
 class Statement(NamedTuple):
@@ -17,3 +34,4 @@ class Statement(NamedTuple):
     function: str  # the function it is in, if any
     start: int = 0  # Octave only: its place in the text
     end: int = 0
+    node: Node | None = None  # Octave only: its tree, if it parses. A header's has no body.

@@ -1,178 +1,136 @@
-"""Split Octave source into statements. No packaged parser reads Octave's dialect."""
+"""Read an Octave file: `scan` lists the statements of any text, and `parse` nests them."""
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import replace
 
-from pyport.core.statements import Kind, Statement
+from pyport.core.statements import Kind, Node, Statement
+from pyport.octave import tree
+from pyport.octave.parser import MAX_DEPTH, ParseError, Parser, joined, too_deep
+from pyport.octave.tokens import KINDS, Token, split
 
-_KEYWORDS: dict[Kind, str] = {
-    "function": "function",
-    "loop": "for parfor while do",
-    "if": "if",
-    "block": "switch try unwind_protect",
-    "else": "else elseif case otherwise catch unwind_protect_cleanup",
-    "end": "end endfunction endfor endparfor endwhile until endif endswitch end_try_catch "
-    "end_unwind_protect",
-    "return": "return",
-    "other": "break continue global persistent",
+_OPENERS = ("function", "loop", "if", "block")
+_FOLLOWS = {
+    "elseif": "if",
+    "else": "if",
+    "case": "switch",
+    "otherwise": "switch",
+    "catch": "try",
+    "until": "do",
+    "unwind_protect_cleanup": "unwind_protect",
 }
-_KIND = {word: kind for kind, words in _KEYWORDS.items() for word in words.split()}
-_HEADERS = {"function", "for", "parfor", "while", "until", "if", "elseif", "switch", "case"}
-_TAKES_MORE = _HEADERS | {"global", "persistent", "catch"}
-
-_TOKEN = re.compile(
-    r"""(?P<space>[^\S\n]+ | \.\.\.[^\n]*\n?(?:[ \t]*[%\#][^\n]*\n)* | \\[ \t]*\n)
-      | (?P<comment>[%\#][^\n]*)
-      | (?P<string>"(?:[^"\\\n]|\\.|"")*"?)
-      | (?P<number>(?:\d+(?:\.(?![*/^\\']|\.\.)\d*)?|\.\d+)(?:[eEdD][-+]?\d+)?\w*)
-      | (?P<name>[^\W\d]\w*)
-      | (?P<sign>\.' | [=~!<>]= | (?:\.?[-+*/\\^]|[|&])= | \+\+ | -- | .)""",
-    re.VERBOSE | re.DOTALL,
-)
-_QUOTED = re.compile(r"(?P<string>'(?:[^'\n]|'')*'?)")
-# The words of a command, as in `hold on` or `disp 'a'`.
-_WORDS = re.compile(
-    r"""(?P<string>[ \t]+(?=['"\w]|-[A-Za-z-])(?:'[^'\n]*'|"[^"\n]*"|\.\.\.\n|[^\n;,%#])+)"""
-)
-_BLOCK_COMMENT = re.compile(r"^[ \t]*[%#]([{}])[ \t]*$", re.MULTILINE)
-_ASSIGNS = re.compile(r"(\.?[-+*/\\^]|[|&])?=")
-
-
-class _Token(NamedTuple):
-    kind: str
-    text: str
-    start: int
-    depth: int  # of the brackets around it
-
-    @property
-    def end(self) -> int:
-        return self.start + len(self.text)
-
-    @property
-    def ends_value(self) -> bool:
-        return self.kind in ("name", "number", "string") or self.text in (")", "]", "}", "'", ".'")
 
 
 def scan(text: str) -> list[Statement]:
-    """The statements of a file whose lines end in LF."""
-    statements = []
+    """The statements of a file whose lines end in LF. One that does not parse has no node."""
+    return list(_statements(text, [], []))
+
+
+def parse(text: str) -> tuple[Node, ...]:
+    """The tree of a file, comments included, or a `ParseError` for its first fault."""
+    errors: list[ParseError] = []
+    remarks: list[Token] = []
+    statements = list(_statements(text, remarks, errors))
+    if errors:
+        raise errors[0]
+    kinds = [statement.kind for statement in statements]
+    functions_end = kinds.count("end") > sum(map(kinds.count, ("loop", "if", "block")))
+    lines: list[tuple[Kind, Node]] = [(s.kind, s.node) for s in statements if s.node]
+    lines += [("other", _comment(token, text)) for token in remarks]
+    lines.sort(key=lambda line: line[1].span.start, reverse=True)
+    nodes = _body(lines, functions_end, 0)
+    if lines:
+        raise ParseError(lines[-1][1].span.line, "this keyword belongs to no block")
+    return nodes
+
+
+def _statements(text: str, comments: list[Token], errors: list[ParseError]) -> Iterator[Statement]:
     blocks: list[Kind] = []
-    function, line, counted = "", 1, 0
-    for tokens in _split(text):
-        start, end = tokens[0].start, tokens[-1].end
-        line += text.count("\n", counted, start)
-        counted = start
-        kind, targets = _classify(tokens)
+    function, at_header, in_arguments = "", False, False
+    for tokens, after in split(text, comments):
+        first, span = tokens[0], joined(tokens[0].span, tokens[-1].span)
+        kind = KINDS[first.text] if first.kind == "keyword" else "other"
+        node: Node | None = None
+        if at_header and re.fullmatch(r"arguments ?(\(\w+\))?", _code(tokens)):
+            kind, node, in_arguments = "block", tree.Clause(span, "arguments", None), True
+        elif in_arguments and kind != "end":
+            node = tree.Declare(span, "arguments", (tree.Name(first.span, first.text),))
+        else:
+            at_header, in_arguments = in_arguments or kind == "function", False
+            try:
+                node = Parser(tokens).statement(shown=after != ";")
+            except ParseError as error:
+                errors.append(error)
+        if isinstance(node, tree.Assign):
+            kind = "assign"
+        targets = _targets(node)
         if kind == "function":
             function, blocks = "".join(targets), []
         closed = blocks.pop() if kind == "end" and blocks else None
-        last_line, loops = line + text.count("\n", start, end), blocks.count("loop")
-        statements.append(
-            Statement(kind, line, last_line, _code(tokens), targets, loops, function, start, end)
+        line, last_line, start, end = span
+        loops = blocks.count("loop")
+        yield Statement(
+            kind, line, last_line, _code(tokens), targets, loops, function, start, end, node
         )
         if closed == "function":
             function = ""
-        if kind in ("function", "loop", "if", "block"):
+        if kind in _OPENERS:
             blocks.append(kind)
-    return statements
 
 
-def _split(text: str) -> Iterator[list[_Token]]:
-    """The tokens of each statement."""
-    tokens: list[_Token] = []
-    brackets: list[str] = []
-    at = 0
-    while at < len(text):
-        match = _next_token(text, at, tokens, brackets)
-        kind, word, start, at = str(match.lastgroup), match[0], at, match.end()
-        if kind == "comment":
-            at = _end_of_comment(text, start, at)
-        if kind in ("space", "comment"):
-            continue
-        if kind == "name" and word in _KIND and not brackets and not _after(tokens, "."):
-            kind = "keyword"
-        separator = not brackets and word in ("\n", ";", ",")
-        if tokens and not brackets and (separator or _starts_anew(tokens, kind, word, text, at)):
-            yield tokens
-            tokens = []
-        if separator:
-            continue
-        if word in (")", "]", "}") and brackets and brackets.pop() == "@":
-            word = " "  # the end of a handle's parameters, which is not the end of a value
-        tokens.append(_Token(kind, word, start, len(brackets)))
-        if word in ("(", "[", "{"):
-            brackets.append("@" if _after(tokens[-2:-1], "@") else word)
-    if tokens:
-        yield tokens
+def _targets(node: Node | None) -> tuple[str, ...]:
+    if isinstance(node, tree.Function):
+        return (node.name,)
+    if isinstance(node, tree.For):
+        return tuple(tree.names(node.target)[:1])
+    if isinstance(node, tree.Assign):
+        return tuple(filter(None, map(tree.root, node.targets)))
+    return ()
 
 
-def _after(tokens: list[_Token], word: str) -> bool:
-    return bool(tokens) and tokens[-1].text == word
-
-
-def _next_token(text: str, at: int, tokens: list[_Token], brackets: list[str]) -> re.Match[str]:
-    if len(tokens) == 1 and tokens[0].kind == "name" and (words := _WORDS.match(text, at)):
-        return words
-    transposes = bool(tokens) and tokens[-1].ends_value
-    if transposes and brackets[-1:] in (["["], ["{"]):  # in a list, a space starts a new element
-        transposes = tokens[-1].end == at
-    match = (None if transposes else _QUOTED.match(text, at)) or _TOKEN.match(text, at)
-    assert match, "the last pattern takes any character"
-    return match
-
-
-def _end_of_comment(text: str, start: int, end: int) -> int:
-    """A `%{` on a line of its own runs to its matching `%}`."""
-    line_start = text.rfind("\n", 0, start) + 1
-    opening = _BLOCK_COMMENT.match(text, line_start)
-    if not opening or opening[1] != "{":
-        return end
-    depth = 0
-    for mark in _BLOCK_COMMENT.finditer(text, line_start):
-        depth += 1 if mark[1] == "{" else -1
-        if depth == 0:
-            return mark.end()
-    return len(text)
-
-
-def _starts_anew(tokens: list[_Token], kind: str, word: str, text: str, at: int) -> bool:
-    """Whether a statement begins with no separator before it, as in `if (a) b = 1 end`."""
-    first = tokens[0]
-    if kind == "keyword":
-        return True
-    if first.kind != "keyword":
-        return False
-    if first.text == "catch":  # it may name the error
-        return not (kind == "name" and re.compile(r"[ \t]*([\n;,%#]|$)").match(text, at))
-    if first.text in _HEADERS:
-        return tokens[-1].ends_value and (kind == "name" or word == "[")
-    return first.text not in _TAKES_MORE
-
-
-def _classify(tokens: list[_Token]) -> tuple[Kind, tuple[str, ...]]:
-    first = tokens[0]
-    names = [token for token in tokens if token.kind == "name"]
-    equals = next((t.start for t in tokens if not t.depth and _ASSIGNS.fullmatch(t.text)), 0)
-    if first.text == "function":
-        return "function", tuple(t.text for t in names if t.start > equals)[:1]
-    if first.text in ("for", "parfor"):
-        return "loop", tuple(t.text for t in names[:1])
-    if first.kind == "keyword":
-        return _KIND[first.text], ()
-    if equals and first.text == "[":
-        fields = {token.end for token in tokens if token.text == "."}
-        listed = [t for t in names if t.depth == 1 and t.start < equals and t.start not in fields]
-        return "assign", tuple(t.text for t in listed)
-    if names and (equals and first.kind == "name" or {first.text, tokens[-1].text} & {"++", "--"}):
-        return "assign", (names[0].text,)
-    return "other", ()
-
-
-def _code(tokens: list[_Token]) -> str:
-    parts, end = [], tokens[0].start
+def _code(tokens: list[Token]) -> str:
+    parts, end = [], tokens[0].span.start
     for token in tokens:
-        word = '""' if token.kind == "string" else {" ": ")", "\n": ";"}.get(token.text, token.text)
-        parts.append(word if token.start == end else " " + word)
-        end = token.end
+        word = '""' if token.kind in ("string", "words") else token.text.replace("\n", ";")
+        parts.append(word if token.span.start == end else " " + word)
+        end = token.span.end
     return "".join(parts)
+
+
+def _comment(token: Token, text: str) -> tree.Comment:
+    start, inside = token.span.start, token.text.split("\n")[1:-1]
+    words = "\n".join(inside) if "\n" in token.text else token.text.lstrip("%#")
+    before = text[text.rfind("\n", 0, start) + 1 : start]
+    return tree.Comment(token.span, words.rstrip(), trailing=bool(before.strip()))
+
+
+def _body(lines: list[tuple[Kind, Node]], functions_end: bool, depth: int) -> tuple[Node, ...]:
+    """Take statements off the end of `lines`, up to a keyword of the block around them."""
+    body = []
+    while lines and lines[-1][0] not in ("else", "end"):
+        if lines[-1][0] == "function" and depth and not functions_end:
+            break
+        kind, node = lines.pop()
+        body.append(_block(node, lines, functions_end, depth + 1) if kind in _OPENERS else node)
+    return tuple(body)
+
+
+def _block(header: Node, lines: list[tuple[Kind, Node]], functions_end: bool, depth: int) -> Node:
+    assert isinstance(header, tree.Function | tree.For | tree.Clause)
+    if depth > MAX_DEPTH:
+        raise too_deep(header.span.line)
+    block = replace(header, body=_body(lines, functions_end, depth))
+    if isinstance(block, tree.Function) and not functions_end:
+        return replace(block, span=joined(header.span, (header, *block.body)[-1].span))
+    clauses = [block] if isinstance(block, tree.Clause) else []
+    while lines and isinstance(clause := lines[-1][1], tree.Clause):
+        kind, _ = lines.pop()
+        if clause.keyword in _FOLLOWS:
+            if not clauses or clauses[0].keyword != _FOLLOWS[clause.keyword]:
+                raise ParseError(clause.span.line, f"{clause.keyword!r} is not expected here")
+            body = _body(lines, functions_end, depth) if kind == "else" else ()
+            clauses.append(replace(clause, body=body))
+        if kind == "end":
+            span = joined(header.span, clause.span)
+            return tree.Block(span, tuple(clauses)) if clauses else replace(block, span=span)
+    raise ParseError(header.span.line, "this block has no end")

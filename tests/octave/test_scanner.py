@@ -1,7 +1,8 @@
-"""The Octave statement scanner, and the alignment that rests on it."""
+"""The Octave parser, and the alignment that rests on it."""
 
 import ast
 import re
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -11,9 +12,11 @@ from hypothesis import strategies as st
 from pyport.core.runs import Case
 from pyport.course.files import FUNCTIONS, ORIGINALS, PORTS
 from pyport.explain.alignment import align, functions
+from pyport.octave import tree
 from pyport.octave.calls import Function
+from pyport.octave.parser import ParseError
 from pyport.octave.probes import traced
-from pyport.octave.scanner import scan
+from pyport.octave.scanner import parse, scan
 from pyport.octave.source import MFile
 from pyport.python import scanner as python_scanner
 
@@ -65,6 +68,61 @@ def test_any_text_scans_into_ordered_statements(pieces):
         assert end <= statement.start < statement.end <= len(text)
         assert statement.line == text.count("\n", 0, statement.start) + 1
         end = statement.end
+    with suppress(ParseError):
+        parse(text)
+
+
+def outline(node):
+    """A node as nested brackets, with neither places nor flags."""
+    if isinstance(node, tuple):
+        return f"[{' '.join(map(outline, node))}]"
+    if not isinstance(node, tree.Node):
+        return node
+    parts = [outline(part) for part in list(vars(node).values())[1:] if part and part is not True]
+    return parts[0] if len(parts) == 1 else f"({' '.join(parts)})"
+
+
+TREES = {
+    "-a^b'*c": "(* (- (' (^ a b))) c)",
+    "2^-a^b": "(^ (^ 2 (- a)) b)",
+    "a || b && ~c == 1:n+1": "(|| a (&& b (== (! c) (1 (+ n 1)))))",
+    "[a -b, a - b, a (b), a(b); 1--2]": "[[a (- b) (- a b) a b (a [b])] [(- 1 (- 2))]]",
+    "[~, i] = max(x(:, end))": "([~ i] (max [(x [: end])]))",
+    "pkg.f(x).(k){1}": "((((pkg f) [x]) k) [1])",
+    "f = @(t) g(t, @p.q)": "([f] ([t] (g [t p.q])))",
+    "load ../a.txt 'b c'": "(load [../a.txt b c])",
+    "k++": "([k] + 1)",
+    "do k--; until k": "[(do [([k] - 1)]) (until k)]",
+    "if a, 1, elseif b, 2, else 3, end": "[(if a [1]) (elseif b [2]) (else [3])]",
+    "function f(x)\narguments\nx (1,1) double = 1\nend\nx\nend": (
+        "(f [x] [[(arguments [(arguments [x])])] x])"
+    ),
+    "function f\n1\nfunction g\n2": "(f [1]) (g [2])",
+    "1;\nfunction y = f(~, n = 2)\nend\nf %note": "1 (f [~ n] [y] [([n] 2)]) f note",
+}
+
+
+@pytest.mark.parametrize("text", TREES)
+def test_trees(text):
+    assert outline(parse(text))[1:-1] == TREES[text]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["a = (1", "a = 'b", "a = 1 2", "if a", "end", "else", "for k = 1:2, else, end"]
+    + ["a = " + "(" * 999 + "1" + ")" * 999, "a = " + "-+" * 999 + "1", "a = b" + "'" * 999]
+    + ["if 1, " * 999 + "end " * 999],
+    ids=lambda text: text[:12],
+)
+def test_a_fault_gets_its_line(text):
+    with pytest.raises(ParseError, match="line 2"):
+        parse("x = 1;\n" + text)
+    assert scan("x = 1;\n" + text)[0].node.value.text == "1"
+
+
+def test_a_long_sum_is_not_deep_nesting():
+    nodes = list(tree.walk(*parse("a = " + " + ".join(["x"] * 5000))))
+    assert sum(isinstance(node, tree.Binary) for node in nodes) == 4999
 
 
 def test_octaves_own_files_still_parse_with_probes(octave, write):
@@ -75,6 +133,7 @@ def test_octaves_own_files_still_parse_with_probes(octave, write):
     assert len(files) > 1000
     sites = []
     for k, file in enumerate(files):
+        assert any(isinstance(node, tree.Function) for node in parse(file.text))
         text = traced(file, sites, counts_passes=True)
         assert text.count("\n") == file.text.count("\n")
         write(f"probed/{k}/{file.path.name}", text.encode())
