@@ -7,6 +7,8 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple, TypeVar
 
+from pyport.fitting.refusals import Unclear
+
 NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 # A spreadsheet's #N/A, #REF! or #### is a cell, and the % of "50%" or "50 %" is a unit.
 _COMMENT = re.compile(
@@ -17,10 +19,6 @@ _EMPTY = re.compile(r"""[\s,;|"]*""")
 _NO_VALUE = re.compile(r"[-+]?(nan|inf|na|n/a|null|none|\?|)|#.*[!?A]", re.IGNORECASE)
 _SAMPLE = 2000
 _T = TypeVar("_T")
-
-
-class Unclear(Exception):
-    """The line, counted from 0, that cannot be read, and why."""
 
 
 class Layout(NamedTuple):

@@ -9,10 +9,14 @@ from numpy.typing import ArrayLike
 
 from pyport.core.errors import PyportError
 from pyport.fitting.reduction import Reduced
-from pyport.fitting.table import MAX_FEATURES
 from pyport.regression import Array
 
+MAX_FEATURES = 500
 MAX_ITERATIONS = 1_000_000
+
+
+class Unclear(Exception):
+    """The line of a data file, counted from 0 (or None), that cannot be read, and why."""
 
 
 def check_settings(alpha: float | None, iterations: int | None) -> None:

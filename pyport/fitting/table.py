@@ -13,16 +13,38 @@ import numpy as np
 
 from pyport.core.errors import PyportError
 from pyport.core.files import cannot
-from pyport.fitting.layout import NUMBER, Layout, Unclear, content, find_layout, split
+from pyport.fitting.choices import Choices, Column, Selection
+from pyport.fitting.columns import select
+from pyport.fitting.layout import NUMBER, Layout, content, find_layout, split
+from pyport.fitting.reduction import reduce_table
+from pyport.fitting.refusals import MAX_FEATURES, Unclear, check_table
 from pyport.regression import Array
 
-MAX_FEATURES = 500
 BLOCK = 1 << 20  # characters read at a time, and the longest line
 
 
 def load(path: str | os.PathLike[str]) -> Array:
     """The numbers in a text file, as a (rows, columns) array. A title or header is skipped."""
     return np.concatenate(list(Table(Path(path)).blocks()))
+
+
+def read_table(path: Path, choices: Choices, max_numbers: int) -> tuple[Array, Selection]:
+    """A whole table [x y] that can be fitted, and what was taken from the file to make it."""
+    source, blocks = Table(path), []
+    for block in source.blocks():
+        blocks.append(block)
+        if sum(part.size for part in blocks) > max_numbers:
+            raise PyportError(
+                f"{path} has over {max_numbers:,} numbers, the limit here; use part of it"
+            )
+    names = source.names or [""] * source.layout.width
+    try:
+        selection = select([Column(k, name) for k, name in enumerate(names, 1)], choices)
+    except Unclear as unclear:
+        raise PyportError(f"{path}: {unclear.args[1]}") from None
+    table = np.concatenate(blocks)[:, [column.number - 1 for column in selection.used]]
+    check_table(reduce_table([table]), selection.names)
+    return table, selection
 
 
 class Table:
