@@ -1,139 +1,158 @@
-"""Run each job in a process and a folder of its own, under limits, on all the cores."""
+"""Run each job in a process and a folder of its own, under limits, on all the cores.
 
-import builtins
-import faulthandler
-import gc
+The caller is never forked, because a copy of a process that has used OpenMP hangs. It hands its
+jobs to a helper (helper.py), which gives each a process (job.py) and stays warm for the next run.
+"""
+
 import os
 import pickle
-import resource
-import shutil
-import signal
 import sys
-import tempfile
-import threading
-import time
-import warnings
-from collections.abc import Callable, Iterable, Iterator
+import traceback
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
-from multiprocessing import Pipe
-from multiprocessing.connection import Connection, wait
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NamedTuple
 
-import numpy as np
-import psutil
+from pyport.core.children import Child
 
-from pyport.core.limits import PORT_MEMORY, confine
+# A job yields its answers one by one, so that the first ones are left if its process dies.
+Job = Callable[..., Iterable[Any]]
 
-# A job yields ever better answers, so that one is left if its process dies while improving it.
-Job = Callable[[], Iterator[Any]]
+NO_FORK = "PYPORT_NO_FORK"  # set this variable to run on Linux as on macOS and Windows
+SETTINGS = {"MPLBACKEND": "agg", "PYTHONHASHSEED": "0"}
+_NOTHING: Any = object()
 
 
 class Outcome(NamedTuple):
-    number: int  # of the job
-    answer: Any  # the last that it yielded, or None
-    timed_out: bool
+    number: int  # of the job, from 0
+    answers: list[Any]  # all that it yielded
+    timed_out: bool = False
+    finished: bool = False  # it ran to its end
+    fault: str | None = None  # the traceback, if it raised or could not be sent or loaded
+
+    @property
+    def answer(self) -> Any:
+        return self.answers[-1] if self.answers else None
 
 
-class _Child:
-    def __init__(self, number: int, job: Job, seconds: float) -> None:
-        self.number, self.answer = number, None
-        self.deadline = time.monotonic() + seconds
-        self.connection, theirs = Pipe(duplex=False)
-        self.folder = tempfile.mkdtemp(prefix="pyport-")
-        # Forking hands the child NumPy, the Octave runs and any function object, at no cost.
-        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-            self.pid = os.fork()
-        if self.pid == 0:
-            _serve(job, theirs, self.folder, seconds)
-        theirs.close()
+class Setting(NamedTuple):
+    """What the jobs of one run have in common."""
 
-    def read(self) -> bool:
-        """Take the next answer. False when there will be no more."""
-        try:
-            message = self.connection.recv()
-        except (EOFError, OSError, pickle.UnpicklingError):
-            return False
-        self.answer = self.answer if message is None else message
-        return message is not None
+    seconds: float
+    path: list[str]
+    environment: dict[str, str]
+    arguments: bytes  # a pickled tuple
+
+
+class Order(NamedTuple):
+    """A message to a helper."""
+
+    preload: list[str]
+    setting: Setting | None = None  # for this job and the later ones
+    number: int = 0
+    job: bytes | None = None
+
+
+_idle: dict[bool, list[Child]] = {True: [], False: []}  # helpers, by whether they fork
+
+
+def cores() -> int:
+    if sys.platform == "linux":
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def forks() -> bool:
+    return sys.platform == "linux" and not os.environ.get(NO_FORK)
+
+
+def warm(*preload: str) -> None:
+    """Have a helper start and import these modules, without waiting for it."""
+    helper = _take_helper()
+    helper.send(Order(list(preload)))
+    _idle[forks()].append(helper)
+
+
+def run_isolated(
+    jobs: Iterable[Job], seconds: float, preload: Collection[str] = (), shared: Any = _NOTHING
+) -> Iterator[Outcome]:
+    """The outcome of each job, as it ends.
+
+    seconds: the longest silence between two answers, counted as `time_limit` counts.
+    preload: modules to import once for all later jobs. It may grow while jobs are drawn.
+    shared: sent once; if it is given, each job is called with it.
+    """
+    import cloudpickle
+
+    arguments = cloudpickle.dumps(() if shared is _NOTHING else (shared,))
+    path = [os.path.abspath(folder) for folder in sys.path]
+    run = _Run(Setting(seconds, path, dict(os.environ), arguments))
+    try:
+        for number, job in enumerate(jobs):
+            try:
+                pickled = cloudpickle.dumps(job)
+            except Exception:
+                yield Outcome(number, [], fault=traceback.format_exc())
+                continue
+            run.send(number, pickled, preload)
+            while len(run.pending) > cores():  # one more than run, so that no core waits for us
+                yield from run.outcomes()
+        while run.pending:
+            yield from run.outcomes()
+    finally:
+        run.end()
+
+
+class _Run:
+    def __init__(self, setting: Setting) -> None:
+        self.setting = setting
+        self.pending: dict[int, bytes] = {}
+        self.helper: Child | None = None
+        self.idle = _idle[forks()]
+
+    def send(self, number: int, job: bytes, preload: Collection[str] = ()) -> None:
+        self.pending[number] = job
+        setting = None if self.helper else self.setting
+        self.helper = self.helper or _take_helper()
+        self.helper.send(Order(list(preload), setting, number, job))
+
+    def outcomes(self) -> Iterator[Outcome]:
+        """The next outcome. If the helper dies, each of its jobs runs once more, alone."""
+        if outcome := self._receive():
+            yield outcome
+            return
+        lost, self.pending = self.pending, {}
+        for number, job in lost.items():
+            self.send(number, job)
+            outcome = self._receive()
+            self.pending.clear()
+            yield outcome or Outcome(number, [], fault="The helper process was killed, twice.")
 
     def end(self) -> None:
-        with suppress(psutil.Error):
-            for process in psutil.Process(self.pid).children(recursive=True):
-                process.kill()
-        for kill in (os.killpg, os.kill):
-            with suppress(OSError):
-                kill(self.pid, signal.SIGKILL)
-        os.waitpid(self.pid, 0)
-        self.connection.close()
-        shutil.rmtree(self.folder, ignore_errors=True)
+        if self.helper and self.pending:
+            self.helper.close()
+        elif self.helper:
+            self.idle.append(self.helper)
+
+    def _receive(self) -> Outcome | None:
+        assert self.helper
+        try:
+            outcome: Outcome = self.helper.receive()
+        except EOFError:
+            self.helper.close()
+            self.helper = None
+            return None
+        del self.pending[outcome.number]
+        try:
+            return outcome._replace(answers=[pickle.loads(answer) for answer in outcome.answers])
+        except Exception:
+            return Outcome(outcome.number, [], fault=traceback.format_exc())
 
 
-def run_isolated(jobs: Iterable[Job], seconds: float) -> Iterator[Outcome]:
-    """The outcome of each job, as it ends."""
-    waiting = enumerate(jobs)
-    running: list[_Child] = []
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    try:
+def _take_helper() -> Child:
+    with suppress(IndexError):
         while True:
-            while len(running) < (cores or 1) and (job := next(waiting, None)):
-                # An interrupt between the fork and the append would lose the child.
-                mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM})
-                try:
-                    running.append(_Child(*job, seconds))
-                finally:
-                    signal.pthread_sigmask(signal.SIG_SETMASK, mask)
-            if not running:
-                return
-            patience = min(child.deadline for child in running) - time.monotonic()
-            ready = wait([child.connection for child in running], max(patience, 0))
-            for child in list(running):
-                late = child.connection not in ready and time.monotonic() >= child.deadline
-                if late or (child.connection in ready and not child.read()):
-                    child.end()
-                    running.remove(child)
-                    yield Outcome(child.number, child.answer, late)
-    finally:
-        for child in running:
-            child.end()
-
-
-def _serve(job: Job, connection: Connection, folder: str, seconds: float) -> NoReturn:
-    try:
-        gc.freeze()  # collecting what was inherited would copy every page of it
-        os.setsid()
-        signal.pthread_sigmask(signal.SIG_SETMASK, set())
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)
-        faulthandler.disable()
-        threading.Thread(target=_follow, args=(os.getppid(), folder), daemon=True).start()
-        null = os.open(os.devnull, os.O_RDWR)
-        for stream in (0, 1, 2):
-            os.dup2(null, stream)
-        sys.stdin, sys.stdout, sys.stderr = (open(os.devnull, mode) for mode in "rww")  # noqa: SIM115
-        builtins.input = _no_input  # a notebook has its own, which would wait for ever
-        sys.dont_write_bytecode = True
-        sys.breakpointhook = lambda *_, **__: None
-        os.environ |= {"MPLBACKEND": "agg", "TMPDIR": folder}
-        tempfile.tempdir = folder
-        warnings.simplefilter("ignore")
-        np.seterr(all="ignore")
-        confine(psutil.Process().memory_info().vms + PORT_MEMORY)
-        with suppress(ValueError):  # ends an orphan that is too busy in C to follow its parent
-            resource.setrlimit(resource.RLIMIT_CPU, (int(4 * seconds) + 1,) * 2)
-        os.chdir(folder)
-        for answer in job():
-            connection.send(answer)
-        connection.send(None)
-    finally:
-        os._exit(0)
-
-
-def _follow(parent: int, folder: str) -> None:
-    """Tidy up and end, should the parent be killed."""
-    while os.getppid() == parent:
-        time.sleep(0.2)
-    shutil.rmtree(folder, ignore_errors=True)
-    os.killpg(0, signal.SIGKILL)
-
-
-def _no_input(prompt: object = "") -> NoReturn:
-    raise EOFError
+            helper = _idle[forks()].pop()
+            if helper.alive and os.path.isdir(helper.folder):
+                return helper
+            helper.close()
+    return Child("pyport.python.helper", {**os.environ, **SETTINGS})

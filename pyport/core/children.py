@@ -1,0 +1,171 @@
+"""The one way to run a child process, for Octave and for ports, on Linux, macOS and Windows.
+
+A child is a fresh Python that runs `serve(parent)` of one module, in a private folder. Its channel
+is also its lifeline: when the parent hangs up or dies, the child ends all that it has started,
+removes the folder, and exits.
+"""
+
+import atexit
+import os
+import shutil
+import stat
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from importlib import import_module
+from typing import NoReturn
+
+from pyport.core.channel import Channel, Inbox
+
+START_SECONDS = 120
+_ROOT = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
+# It imports this very pyport, and nothing from the user's folders.
+_BOOT = (
+    "import sys; sys.path.insert(0, sys.argv.pop()); import pyport; del sys.path[0]; "
+    "from pyport.core.children import _live; _live(*sys.argv[1:])"
+)
+# The matrices are small: threads would slow the start, fight over cores, and not survive a fork.
+ONE_THREAD = dict.fromkeys(
+    ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
+)
+
+_living: set["Child"] = set()
+
+
+class Child(Channel):
+    """The parent's end."""
+
+    def __init__(
+        self,
+        module: str,
+        environment: Mapping[str, str],
+        folder: str | None = None,
+        inbox: Inbox | None = None,
+    ) -> None:
+        (reading, their_writing), (their_reading, writing) = os.pipe(), os.pipe()
+        super().__init__(reading, writing, inbox)
+        self.folder = folder or os.path.abspath(tempfile.mkdtemp(prefix="pyport-"))
+        self._process: subprocess.Popen[bytes] | None = None
+        try:
+            _living.add(self)
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-c", _BOOT, module, self.folder, _ROOT],
+                cwd=self.folder,
+                env={**environment, **ONE_THREAD, **temporary_in(self.folder)},
+                stdin=their_reading,
+                stdout=their_writing,
+                stderr=subprocess.DEVNULL,
+                # Away from the terminal, so that Ctrl-C reaches the parent alone.
+                start_new_session=True,
+                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            )
+        finally:
+            os.close(their_reading)
+            os.close(their_writing)
+            self.listen()
+
+    @property
+    def alive(self) -> bool:
+        """False too in a forked copy of the parent, which must start children of its own."""
+        return self in _living and not self.ended.is_set()
+
+    def kill(self) -> None:
+        """End it and all that it started, but leave its folder."""
+        if self._process and self._process.returncode is None:
+            kill_family(self._process.pid)
+            self._process.wait()
+        self.hang_up()
+        _living.discard(self)
+
+    def close(self) -> None:
+        """End it and all that it started, and remove its folder."""
+        if self not in _living:
+            return
+        was_alive = self.alive
+        self.hang_up()
+        if was_alive and self._process and self.ended.wait(2):  # it has tidied up
+            self._process.wait()
+        self.kill()
+        remove_folder(self.folder)
+
+
+def temporary_in(folder: str) -> dict[str, str]:
+    return dict.fromkeys(("TMPDIR", "TEMP", "TMP"), folder)
+
+
+def kill_family(pid: int) -> None:
+    """Kill a child that has not been waited for, or this process, with all that it started."""
+    import psutil
+
+    family = []
+    with suppress(psutil.Error):
+        family = psutil.Process(pid).children(recursive=True)
+    if sys.platform != "win32":  # orphans are known by their group or session
+        for other in psutil.pids():
+            with suppress(OSError, psutil.Error):
+                if other != pid and pid in (os.getsid(other), os.getpgid(other)):
+                    family.append(psutil.Process(other))
+    if pid != os.getpid():
+        with suppress(psutil.Error):
+            family.insert(0, psutil.Process(pid))
+    for process in family:
+        with suppress(psutil.Error):
+            process.kill()
+
+
+def remove_folder(folder: str) -> None:
+    for attempt in range(10):  # Windows holds the files of a killed process for a moment
+        shutil.rmtree(folder, ignore_errors=True)
+        if not os.path.exists(folder):
+            return
+        _unprotect(folder)
+        time.sleep(0.02 * attempt)
+
+
+def _unprotect(path: str) -> None:
+    with suppress(OSError):
+        if os.path.islink(path):
+            return
+        if sys.platform == "win32" or os.path.isdir(path):
+            os.chmod(path, stat.S_IRWXU)
+        for name in os.listdir(path):
+            _unprotect(os.path.join(path, name))
+
+
+def _live(module: str, folder: str) -> NoReturn:
+    """The whole life of a child."""
+
+    def tidy_up() -> NoReturn:
+        try:
+            kill_family(os.getpid())
+            os.chdir(os.path.dirname(folder))
+            remove_folder(folder)
+        finally:
+            os._exit(0)
+
+    parent = Channel(os.dup(0), os.dup(1))
+    null = os.open(os.devnull, os.O_RDWR)
+    os.dup2(null, 0)
+    os.dup2(null, 1)
+    if sys.platform == "win32":
+        from pyport.core.windows import enter_job
+
+        enter_job()
+    parent.listen(at_end=tidy_up)
+    try:
+        import_module(module).serve(parent)
+    finally:
+        os._exit(0)  # the parent is there to tidy up
+
+
+@atexit.register
+def _close_all() -> None:
+    for child in list(_living):
+        child.close()
+
+
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_living.clear)
