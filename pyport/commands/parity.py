@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from pyport.commands.choices import add_choices, choices
 from pyport.commands.output import add_json, say, to_json
 from pyport.course.files import HOUSING
 from pyport.course.lessons import LESSONS
@@ -16,7 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         nargs="?",
         type=Path,
         metavar="FILE",
-        help="a table; the last column is the target (default: ex1data2.txt)",
+        help="a table of examples (default: ex1data2.txt)",
     )
     parser.add_argument(
         "--alpha",
@@ -32,13 +33,21 @@ def add_arguments(parser: ArgumentParser) -> None:
         default=LESSONS["housing"].iterations,
         help="how many steps (default: %(default)s)",
     )
+    add_choices(parser)
     add_json(parser)
 
 
 def run(args: Namespace) -> int:
     from pyport.course import parity as course
+    from pyport.view.fit import selection_lines
     from pyport.view.report import parity_text
 
-    outcome = course.parity(args.file or HOUSING, args.alpha, args.iterations)
-    say(to_json(outcome.report.as_json()) if args.json else parity_text(outcome))
+    outcome = course.parity(
+        args.file or HOUSING, args.alpha, args.iterations, choices=choices(args)
+    )
+    if args.json:
+        say(to_json(outcome.report.as_json() | outcome.selection.as_json()))
+    else:
+        taken = selection_lines(outcome.selection) if args.file else []
+        say("\n".join([*taken, parity_text(outcome)]))
     return outcome.report.status

@@ -15,16 +15,15 @@ from pyport.course.cases import ALPHA, ITERATIONS, role_of, table_cases
 from pyport.course.chain import wholeChain
 from pyport.course.files import FUNCTIONS, HOUSING
 from pyport.course.shipped import chain_case, chain_file, originals, shipped_references
-from pyport.fitting.reduction import reduce_table
-from pyport.fitting.refusals import check_settings, check_table
-from pyport.fitting.table import Table, load
+from pyport.fitting.choices import Choices, Selection
+from pyport.fitting.refusals import check_settings
+from pyport.fitting.table import load, read_table
 from pyport.octave.calls import Function
 from pyport.octave.install import MISSING, find_octave
 from pyport.octave.session import Octave
 from pyport.parity.check import check_ports
 from pyport.parity.judge import Options
 from pyport.parity.reference import from_cases
-from pyport.regression import Array
 
 MAX_NUMBERS = 1_000_000  # in the table: the originals loop over each of them
 
@@ -34,13 +33,19 @@ class Parity(NamedTuple):
     chain: Result
     references: list[Reference]  # the chain's, then each function's
     setting: str
+    selection: Selection
 
 
 def parity(
-    path: Path = HOUSING, alpha: float = ALPHA, iterations: int = ITERATIONS, *, trace: bool = False
+    path: Path = HOUSING,
+    alpha: float = ALPHA,
+    iterations: int = ITERATIONS,
+    *,
+    choices: Choices | None = None,
+    trace: bool = False,
 ) -> Parity:
     check_settings(alpha, iterations)
-    table = _read(path)
+    table, selection = read_table(path, choices or Choices(), MAX_NUMBERS)
     files = [chain_file(), *originals()]
     cases = [[chain_case(table, alpha, iterations)]]
     cases += [table_cases(role_of(name)[0], table, alpha, iterations) for name in FUNCTIONS]
@@ -68,17 +73,4 @@ def parity(
     if chain.verdict != "match" and all(result.verdict == "match" for result in alone):
         alone[1] = replace(chain, function=alone[1].function)  # a chain fails at its descent
     setting = f"{path.name}: {len(table):,} rows, alpha {alpha:g}, {iterations} iterations"
-    return Parity(Report(engine, alone), chain, references, setting)
-
-
-def _read(path: Path) -> Array:
-    source, blocks = Table(path), []
-    for block in source.blocks():
-        blocks.append(block)
-        if sum(part.size for part in blocks) > MAX_NUMBERS:
-            raise PyportError(
-                f"{path} has over {MAX_NUMBERS:,} numbers, the limit for parity; use part of it"
-            )
-    table = np.concatenate(blocks)
-    check_table(reduce_table(blocks), source.names)
-    return table
+    return Parity(Report(engine, alone), chain, references, setting, selection)

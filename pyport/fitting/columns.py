@@ -15,10 +15,7 @@ def select(columns: list[Column], choices: Choices) -> Selection:
     if twice := next((column for column in asked if asked.count(column) > 1), None):
         raise Unclear(None, f"{twice.label} is chosen twice; give each column once")
     rest = [c for c in columns if c not in asked and not _is_spare(c, choices)]
-    if features:
-        used = features + (target or rest[-1:])
-    else:
-        used = rest + target
+    used = features + (target or rest[-1:]) if features else rest + target
     left_out = [column for column in columns if column not in used]
     if len(used) > MAX_FEATURES + 1:
         raise Unclear(None, f"it has over {MAX_FEATURES + 1} columns, the limit; keep fewer")

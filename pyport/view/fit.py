@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from pyport.fitting.choices import Selection
 from pyport.fitting.model import Fit
 from pyport.view.text import columns, printable
 
@@ -34,6 +35,26 @@ def fit_text(fit: Fit) -> str:
         *remarks(fit),
     ]
     return printable("\n".join(lines))
+
+
+def selection_lines(selection: Selection) -> list[str]:
+    """What was taken from a file, unless its header and the fit make that plain."""
+    lines, target = [], selection.used[-1]
+    if selection.numbered_header:
+        lines += ["The first row numbers the columns, so it is a header; if not, give --header no."]
+    left_out = [
+        f"{column.label} ({'not chosen' if column.kind == 'numbers' else column.kind})"
+        for column in selection.left_out
+    ]
+    if left_out:
+        lines += [f"Left out: {', '.join(left_out)}."]
+    if selection.other_variables:
+        lines += [f"Variables not used: {', '.join(selection.other_variables)}."]
+    if count := selection.skipped_rows:
+        lines += [f"Left out {count:,} incomplete row{'s' * (count > 1)}."]
+    if left_out or selection.other_variables or not target.name:
+        lines += [f"The target is {target.label}."]
+    return lines
 
 
 def remarks(fit: Fit) -> list[str]:

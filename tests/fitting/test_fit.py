@@ -8,8 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pyport import fit, reduction
+from pyport import fit
 from pyport.course.files import HOUSING
+from pyport.fitting import reduction
 
 LEAST_SQUARES = [340412.65957446804, 110631.05027884615, -6649.4742708197882]
 

@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from pyport import load, table
+from pyport import load
 from pyport.core.errors import PyportError
+from pyport.fitting import table
 
 CLEAN = [[2104, 3, 399.9], [1600, 3, 329.95], [-24, 4, 369]]
 ROWS = "2104,3,399.9\n1600,3,329.95\n-24,4,369\n"
