@@ -1,0 +1,189 @@
+"""Slips that are made in porting, but that no one Octave form leads to."""
+
+import ast
+import re
+from itertools import permutations
+
+from pyport.idioms.edits import MAKERS, REDUCERS, SIGNS, reduced
+from pyport.idioms.entry import Edits, Idiom
+from pyport.python.edits import Code, Splice, last_name
+from pyport.python.scanner import assigned, names_in
+
+_REMOVED = {"mat": "asmatrix", "float": "float64", "float_": "float64", "int": "int64"}
+_REMOVED |= {"NaN": "nan", "Inf": "inf", "infty": "inf", "product": "prod", "round_": "round"}
+_REMOVED |= {"cumproduct": "cumprod", "alltrue": "all", "row_stack": "vstack", "trapz": "trapezoid"}
+
+
+def removed_spelling(node: ast.AST, code: Code) -> Edits:
+    match node:
+        case ast.Attribute(ast.Name("np" | "numpy"), old) | ast.Call(ast.Name("mat" as old)):
+            if old in _REMOVED:
+                yield code.rename(getattr(node, "func", node), _REMOVED[old])
+        case ast.Attribute(ast.Name("scipy" | "sp") as module, name) if name not in (
+            "linalg",
+            "special",
+        ):
+            first = re.search(rb"(?m)^(import|from) (?!__future__)", code.bytes)
+            lacks_np = first and b"numpy as np" not in code.bytes
+            imports = (
+                [Splice(first.start(), first.start(), "import numpy as np\n")]
+                if first and lacks_np
+                else []
+            )
+            yield imports + code.replace(module, "np")
+        case ast.Call(ast.Attribute(_, "asfarray") as function):
+            yield code.rename(function, "asarray") + code.keyword(node, "dtype", "float")
+        case ast.Call(ast.Attribute(_, "as_matrix") as function):
+            yield code.rename(function, "to_numpy")
+        case ast.Call(ast.Name("float") | ast.Attribute(_, "asscalar"), [value]):
+            yield code.replace(node, f"{code.tight(value)}.item()")
+        case ast.Assign([ast.Subscript()], value):
+            yield code.follow(value, ".item()")
+        case ast.ImportFrom("scipy"):
+            yield code.replace(node, code.text(node).replace("scipy", "numpy", 1))
+
+
+def cost_before_update(node: ast.AST, code: Code) -> Edits:
+    if not isinstance(node, ast.For | ast.While):
+        return
+    known: dict[str, str] = {}  # what the loop has worked out so far, as expressions
+
+    def afresh(text: str) -> str:
+        return re.sub(r"(?<![\w.])\w+\b(?!=[^=])", lambda word: known.get(word[0], word[0]), text)
+
+    end = code.lines(node.body[-1])[1]
+    for statement in node.body:
+        if isinstance(statement, ast.Assign) and isinstance(statement.targets[0], ast.Name):
+            name = statement.targets[0].id
+            if name not in names_in(statement.value):
+                known[name] = afresh(code.tight(statement.value))
+        elif assigned(statement) and not isinstance(statement, ast.AugAssign):
+            for text in dict.fromkeys([code.text(statement), afresh(code.text(statement))]):
+                moved = f"{code.indent(statement)}{text}\n"
+                yield [Splice(*code.lines(statement), ""), Splice(end, end, moved)]
+
+
+def history_overwritten(node: ast.AST, code: Code) -> Edits:
+    if isinstance(node, ast.For) and isinstance(node.target, ast.Name):
+        for statement in node.body:
+            if isinstance(statement, ast.Assign) and isinstance(statement.targets[0], ast.Name):
+                yield code.follow(statement.targets[0], f"[{node.target.id}]")
+
+
+def flat_against_column(node: ast.AST, code: Code) -> Edits:
+    match node:
+        case ast.Call(
+            ast.Attribute(value, "reshape"),
+            [_, ast.Constant(1)] | [ast.Tuple([_, ast.Constant(1)])],
+        ):
+            yield code.replace(node, f"{code.tight(value)}.ravel()")
+        case ast.Call(function, [ast.Tuple([size, ast.Constant(1)]) as shape]) if (
+            last_name(function) in MAKERS
+        ):
+            yield code.replace(shape, code.text(size))
+        case ast.Call(function) if last_name(function) in REDUCERS and node.keywords:
+            yield code.keyword(node, "keepdims", "True")
+        case ast.BinOp(left, ast.Add() | ast.Sub() | ast.Mult() | ast.Div(), right):
+            if names_in(left) and names_in(right):
+                for suffix in (".ravel()", ".reshape(-1, 1)"):
+                    yield from (code.follow(side, suffix) for side in (right, left))
+
+
+def factor_of_two(node: ast.AST, code: Code) -> Edits:
+    match node:
+        case ast.BinOp(ast.Constant(2 | 0.5), ast.Mult(), rest) | ast.BinOp(
+            rest, ast.Mult() | ast.Div(), ast.Constant(2 | 0.5)
+        ):
+            yield reduced(node, rest, code)
+        case ast.BinOp(ast.Constant(2) as two, ast.Div(), _):
+            yield code.replace(two, "1")
+        case ast.BinOp(_, ast.Div(), divisor):
+            yield code.replace(divisor, f"(2 * {code.tight(divisor)})")
+        case ast.Call(function) if last_name(function) == "mean":
+            yield code.follow(node, " / 2")
+
+
+def guard_constant(node: ast.AST, code: Code) -> Edits:
+    match node:
+        case ast.BinOp(left, ast.Add(), small) if re.fullmatch(
+            r"(?i)\w*eps\w*|[\d.]+e-\d+|0\.000\d+", code.text(small)
+        ):
+            start, end = code.span(small)
+            yield [
+                Splice(
+                    len(code.bytes[: code.bytes.rindex(b"+", code.span(left)[1], start)].rstrip()),
+                    end,
+                    "",
+                )
+            ]
+
+
+def output_order(node: ast.AST, code: Code) -> Edits:
+    if isinstance(node, ast.Return) and isinstance(node.value, ast.Tuple):
+        values = node.value.elts
+        for order in list(permutations(values[:4]))[1:]:
+            pairs = zip(values, order, strict=False)
+            yield [splice for old, new in pairs for splice in code.replace(old, code.text(new))]
+
+
+def wrong_formula(node: ast.AST, code: Code) -> Edits:
+    swaps = {"sum": "mean", "mean": "sum", "log10": "log", "log2": "log", "var": "std"}
+    swaps |= {"argmax": "argmin", "argmin": "argmax"}
+    match node:
+        case ast.BinOp(left, ast.Add() | ast.Sub() | ast.Mult() | ast.Div() as sign, right):
+            yield from (reduced(node, left, code), reduced(node, right, code))
+            old = SIGNS[type(sign)]
+            yield code.operator(left, right, old, old.translate(str.maketrans("+-*/", "-+/*")))
+        case ast.AugAssign(left, ast.Add() | ast.Sub() as sign, right):
+            yield code.operator(
+                left, right, SIGNS[type(sign)], "+" if isinstance(sign, ast.Sub) else "-"
+            )
+        case ast.UnaryOp(ast.USub(), value) | ast.Attribute(value, "T"):
+            yield reduced(node, value, code)
+        case ast.Compare(left, [ast.Gt() | ast.Lt() as sign], [right]):
+            old = ">" if isinstance(sign, ast.Gt) else "<"
+            yield code.operator(left, right, old, old + "=")
+        case ast.Call(function) if last_name(function) in swaps:
+            yield code.rename(function, swaps[last_name(function)])
+        case ast.BinOp(ast.Name() as value, ast.Pow(), _):
+            yield code.follow(value, "[1:]")
+
+
+REMOVED = Idiom(
+    "removed from NumPy",
+    "Today's NumPy no longer has this spelling, nor takes an array where one number belongs.",
+    edit=removed_spelling,
+)
+WRONG_FORMULA = Idiom(
+    "wrong formula",
+    "The formula is not Octave's: a sign, a term, a factor or a transpose differs.",
+    edit=wrong_formula,
+)
+SLIPS = [
+    Idiom(
+        "cost before the update",
+        "Octave takes the cost after the update; this takes it before, a step behind.",
+        edit=cost_before_update,
+    ),
+    Idiom(
+        "history overwritten",
+        "Octave stores each pass's value in its own element; this replaces the whole array.",
+        edit=history_overwritten,
+    ),
+    Idiom(
+        "flat against column",
+        "A flat vector, (m,), and a column, (m, 1), broadcast to an m-by-m table, so make them alike.",
+        edit=flat_against_column,
+    ),
+    Idiom(
+        "factor of 2",
+        "A factor of 2 is missing or extra: a square brings one into its derivative, and a half cancels it.",
+        edit=factor_of_two,
+    ),
+    Idiom(
+        "added constant",
+        "A small constant that guards against 0 changes every result a little, and Octave adds none.",
+        edit=guard_constant,
+    ),
+    Idiom("output order", "The outputs must come back in Octave's order.", edit=output_order),
+]
