@@ -1,6 +1,5 @@
 """Say where and why a port differs: by a proven fix, or else by the traces."""
 
-import inspect
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -102,12 +101,12 @@ def _fixed(
     spot: Spot | None,
     parting: Parting | None,
 ) -> Result:
-    docs = [str(inspect.getdoc(r)).split("\n") for r in dict.fromkeys(e.repair for e in fix.edits)]
-    causes = [doc[0] for doc in docs]
+    idioms = dict.fromkeys(edit.idiom for edit in fix.edits)
+    causes = [idiom.name for idiom in idioms]
     if result.cause in _OWN_CAUSES:
         causes = [result.cause, *(c for c in causes if c not in ("missing copy", result.cause))]
     lines = [_parting_line(parting, result)] if parting else []
-    lines += [f"Why: {' '.join(doc[1:])}" for doc in docs]
+    lines += [f"Why: {idiom.note}" for idiom in idioms]
     if fix.trial.call.text != result.call:
         lines.append(f"With the fix, it is called as {fix.trial.call.text}.")
     # An edit that only adds a line has no line of its own to blame.

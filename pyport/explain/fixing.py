@@ -8,7 +8,9 @@ from itertools import chain, combinations
 from typing import NamedTuple
 
 from pyport.core.runs import Failure
-from pyport.idioms.repairs import REPAIRS, Repair, removed_spelling, wrong_formula
+from pyport.idioms.entry import Idiom
+from pyport.idioms.matching import REPAIRS, repairs
+from pyport.idioms.slips import REMOVED, WRONG_FORMULA
 from pyport.parity.findings import AGREES, FAILED
 from pyport.parity.trials import Bench, Score, Trial, is_usual, load
 from pyport.python.edits import Code, Overlap, Splice, last_name
@@ -20,7 +22,7 @@ BUDGET = 0.8  # seconds of processor time, or 40 runs of the port if that is mor
 class Edit(NamedTuple):
     """A repair at one place."""
 
-    repair: Repair
+    idiom: Idiom
     file: str
     line: int
     splices: tuple[Splice, ...]
@@ -89,24 +91,23 @@ class Search:
         nodes = [(f, n) for f, top in self.program.definitions() + imports for n in ast.walk(top)]
         near_file, near = suspect or ("", 0)
         singles: list[Edits] = []
-        for repair in REPAIRS:
+        offered = defaultdict(list)
+        for file, node in nodes:
+            for idiom, splices in repairs(node, self.codes[file]):
+                offered[idiom].append((file, node, splices))
+        for idiom in REPAIRS:
             found, alike = [], defaultdict(list)
-            for file, node in nodes:
+            for file, node, splices in offered[idiom]:
                 code = self.codes[file]
-                for splices in filter(None, repair(node, code)):
-                    line = (
-                        node.lineno
-                        if isinstance(node, ast.expr)
-                        else code.line_at(splices[0].start)
-                    )
-                    found.append(Edit(repair, file, line, tuple(splices)))
-                    # A habit shows in several places, so try each edit everywhere at once too.
-                    new = splices[-1].new.strip(", ")
-                    habit = "" if repair is removed_spelling and ".item" not in new else new
-                    for key in (habit, (habit, last_name(getattr(node, "func", node)))):
-                        alike[key].append(found[-1])
+                line = node.lineno if isinstance(node, ast.expr) else code.line_at(splices[0].start)
+                found.append(Edit(idiom, file, line, tuple(splices)))
+                # A habit shows in several places, so try each edit everywhere at once too.
+                new = splices[-1].new.strip(", ")
+                habit = "" if idiom is REMOVED and ".item" not in new else new
+                for key in (habit, (habit, last_name(getattr(node, "func", node)))):
+                    alike[key].append(found[-1])
             found.sort(key=lambda e: (e.file != near_file, e.line > near, abs(e.line - near)))
-            groups = [tuple(group) for group in alike.values() if repair is not wrong_formula]
+            groups = [tuple(group) for group in alike.values() if idiom is not WRONG_FORMULA]
             singles += dict.fromkeys([*((edit,) for edit in found), *groups])
         return singles
 
@@ -146,7 +147,7 @@ class Search:
 def _pairs(singles: list[Edits], scores: dict[Edits, Score], baseline: Score) -> Iterator[Edits]:
     """Pairs, led by the edits that brought the port nearest. Drawn once the singles are scored."""
     # Two loose changes of formula can fit the cases by chance, and would explain nothing.
-    named = [edits for edits in singles if edits[0].repair is not wrong_formula]
+    named = [edits for edits in singles if edits[0].idiom is not WRONG_FORMULA]
     helpful = sorted(
         (e for e in scores if scores[e] > baseline), key=scores.__getitem__, reverse=True
     )

@@ -24,7 +24,8 @@ ALGEBRA = [
     ),
     Idiom(
         "matrix norm",
-        "Octave's norm of a matrix is its largest singular value; NumPy's is the Frobenius norm, unless ord=2.",
+        "Octave's norm of a matrix is its largest singular value; "
+        "NumPy's is the Frobenius norm, unless ord=2.",
         [
             Form("s = norm(A)", "np.linalg.norm(A, ord=2)", "np.linalg.norm(A)"),
             Form("s = norm(v)", "np.linalg.norm(v)"),
@@ -35,7 +36,8 @@ ALGEBRA = [
     ),
     Idiom(
         "outputs of svd",
-        "Octave's svd gives U, a diagonal matrix and V; NumPy's gives U, a vector and V transposed.",
+        "Octave's svd gives U, a diagonal matrix and V; "
+        "NumPy's gives U, a vector and V transposed.",
         [
             Form("[B, C, S] = svd(A)", "svd(A)", "np.linalg.svd(A)", any_sign=True, given="A = P"),
             Form("[B, C] = svd(A)", "svd(A)[:2]", any_sign=True, given="A = A(:, 1:2)(1:3, :)"),
@@ -44,7 +46,8 @@ ALGEBRA = [
     ),
     Idiom(
         "outputs of eig",
-        "Octave's eig gives the vectors first, then a diagonal matrix, in rising order if the matrix "
+        "Octave's eig gives the vectors first, then a diagonal matrix, in rising "
+        "order if the matrix "
         "is symmetric; NumPy's gives the values first, in no set order.",
         [
             Form(

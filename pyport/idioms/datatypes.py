@@ -6,7 +6,8 @@ from pyport.idioms.entry import Form, Idiom, each
 INTEGERS = [
     Idiom(
         "integer array",
-        "Octave's numbers are doubles; a NumPy array of integers or float32 cuts what is stored in it.",
+        "Octave's numbers are doubles; "
+        "a NumPy array of integers or float32 cuts what is stored in it.",
         [
             Form(
                 "r = [1 2]; r(1) = s; q = r",
@@ -21,7 +22,8 @@ INTEGERS = [
     ),
     Idiom(
         "saturating integers",
-        "Octave's integers round, and stop at the ends of their range; NumPy's cut the fraction off, and wrap round.",
+        "Octave's integers round, and stop at the ends of their range; "
+        "NumPy's cut the fraction off, and wrap round.",
         [
             *each(
                 "uint8 int8 uint16 int16 uint32 int32",

@@ -58,7 +58,8 @@ ELEMENTWISE = [
     ),
     Idiom(
         "rounding halves",
-        "Octave rounds a half away from zero, so 2.5 becomes 3; Python rounds it to the even neighbour, 2.",
+        "Octave rounds a half away from zero, so 2.5 becomes 3; "
+        "Python rounds it to the even neighbour, 2.",
         [
             Form(
                 "y = round(x)",
@@ -72,7 +73,8 @@ ELEMENTWISE = [
     ),
     Idiom(
         "sign of the remainder",
-        "rem takes the sign of the first number, as np.fmod does; mod takes that of the second, as % does.",
+        "rem takes the sign of the first number, as np.fmod does; "
+        "mod takes that of the second, as % does.",
         [
             Form("x = rem(x, y)", "np.fmod(x, y)", "np.remainder(x, y)", "np.mod(x, y)", "x % y"),
             Form("x = mod(x, y)", "x % y", "np.fmod(x, y)"),
@@ -86,7 +88,8 @@ ELEMENTWISE = [
     ),
     Idiom(
         "complex root",
-        "Octave's sqrt and log of a negative number are complex; NumPy's are NaN, unless they come from np.emath.",
+        "Octave's sqrt and log of a negative number are complex; "
+        "NumPy's are NaN, unless they come from np.emath.",
         each("sqrt log", "y = F(x)", "np.emath.F(x)", "np.F(x)", given="x = -abs(x) - 1"),
     ),
 ]

@@ -88,9 +88,11 @@ class Form:
         self.given = given  # Octave that turns the test's usual values into suitable ones
         self.any_sign = any_sign  # whether mathematics leaves the signs of the result open
         *steps, last = re.split(r"; (?![^\[]*\])", octave)
-        targets, _, self.expression = last.partition(" = ")
+        targets, _, expression = last.partition(" = ")
+        self.expression: str = expression
         self.outputs: list[str] = re.findall(r"\w+", targets)
         self.results = [KINDS[name] for name in self.outputs]
+        self.is_expression = not steps and len(self.outputs) == 1
         # The function or operator, and its placeholders and literals. A longer example has none.
         self.head, self.parameters = ("", []) if steps else _signature(self.expression)
 
@@ -143,7 +145,7 @@ def each(functions: str, octave: str, python: str, *wrong: str, given: str = "")
     forms = []
     for function in functions.split():
         names = function.split(":")
-        numpy = (form.replace("F", names[-1]) for form in (python, *wrong))
+        numpy = (re.sub("F(?!alse)", names[-1], form) for form in (python, *wrong))
         forms.append(Form(octave.replace("F", names[0]), *numpy, given=given))
     return forms
 

@@ -1,4 +1,4 @@
-"""What a form's Python may need in its file: imports, and a few lines where NumPy has no spelling."""
+"""What a form's Python may need: imports, and a few lines where NumPy has no spelling."""
 
 IMPORTS = {
     "math": "import math",

@@ -54,7 +54,8 @@ OPERATORS = [
     ),
     Idiom(
         "logic on arrays",
-        "Octave's & and | take any number but 0 as true; NumPy's work on bits, so give them comparisons.",
+        "Octave's & and | take any number but 0 as true; "
+        "NumPy's work on bits, so give them comparisons.",
         [
             Form("mask = x & y", "np.logical_and(x, y)", "x and y"),
             Form("mask = x | y", "np.logical_or(x, y)", "x or y"),

@@ -48,7 +48,8 @@ RANGES = [
     ),
     Idiom(
         "rows and columns by list",
-        "Two lists of indices pick a block in Octave; NumPy pairs them up, unless they go through np.ix_.",
+        "Two lists of indices pick a block in Octave; "
+        "NumPy pairs them up, unless they go through np.ix_.",
         [Form("B = A(I, J)", "A[np.ix_(I - 1, J - 1)]", "A[I - 1, J - 1]")],
     ),
     Idiom(

@@ -63,12 +63,14 @@ REDUCTIONS = [
     ),
     Idiom(
         "skipped NaN",
-        "Octave's max and min pass over NaN; NumPy's give NaN, so data with gaps needs nanmax or nanmin.",
+        "Octave's max and min pass over NaN; "
+        "NumPy's give NaN, so data with gaps needs nanmax or nanmin.",
         each("max min", "s = F(v)", "np.nanF(v)", "np.F(v)", given="v(2) = NaN"),
     ),
     Idiom(
         "variables in columns",
-        "Octave's cov and corr take each column as a variable; NumPy takes each row, unless rowvar=False.",
+        "Octave's cov and corr take each column as a variable; "
+        "NumPy takes each row, unless rowvar=False.",
         [
             *each("cov corr:corrcoef corrcoef", "B = F(A)", "np.F(A, rowvar=False)", "np.F(A)"),
             Form("s = cov(v)", "np.var(v, ddof=1)"),
@@ -97,7 +99,8 @@ REDUCTIONS = [
     ),
     Idiom(
         "swapped arguments",
-        "Octave's trapz and interp1 take their arguments in another order than NumPy's trapezoid and interp.",
+        "Octave's trapz and interp1 take their arguments in another order than "
+        "NumPy's trapezoid and interp.",
         [
             Form("s = trapz(v, w)", "np.trapezoid(w, v)", "np.trapezoid(v, w)"),
             Form("s = trapz(v)", "np.trapezoid(v)"),

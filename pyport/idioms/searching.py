@@ -8,7 +8,8 @@ _TIES = "v = mod(1:60, 7)"
 SEARCHING = [
     Idiom(
         "indices from 0",
-        "Octave counts from 1 and Python from 0, so an index that passes between them shifts by one.",
+        "Octave counts from 1 and Python from 0, so an index that passes between "
+        "them shifts by one.",
         [
             Form("s = A(i, j)", "A[i - 1, j - 1]", "A[i, j]"),
             Form("c = A(:, j)", "A[:, j - 1]"),
@@ -44,7 +45,8 @@ SEARCHING = [
     ),
     Idiom(
         "stable sort",
-        'Octave\'s sort keeps equal elements in their order; argsort does so only with kind="stable".',
+        "Octave's sort keeps equal elements in their order; "
+        'argsort does so only with kind="stable".',
         [
             Form(
                 "[w, I] = sort(v)",

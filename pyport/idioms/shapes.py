@@ -5,7 +5,8 @@ from pyport.idioms.entry import Form, Idiom, each
 SHAPES = [
     Idiom(
         "row-major order",
-        'Octave\'s reshape and (:) run down the columns; NumPy runs along the rows, unless order="F".',
+        "Octave's reshape and (:) run down the columns; "
+        'NumPy runs along the rows, unless order="F".',
         [
             Form(
                 "B = reshape(x, n, m)",
@@ -21,7 +22,8 @@ SHAPES = [
     ),
     Idiom(
         "axes from 0",
-        "size(A, 1) is A.shape[0] and size(A, 2) is A.shape[1], since Python counts the axes from 0.",
+        "size(A, 1) is A.shape[0] and size(A, 2) is A.shape[1], since Python counts "
+        "the axes from 0.",
         [
             Form("n = size(A, 1)", "A.shape[0]", "A.shape[1]"),
             Form("n = size(A, 2)", "A.shape[1]", "A.shape[2]"),
@@ -41,7 +43,8 @@ SHAPES = [
     ),
     Idiom(
         "longest side",
-        "length is the longest side and len is the first; they are equal for a vector or a tall table.",
+        "length is the longest side and len is the first; "
+        "they are equal for a vector or a tall table.",
         [
             Form("n = length(A)", "max(A.shape)", "len(A)"),
             *each("length numel", "n = F(v)", "len(v)"),
@@ -62,7 +65,8 @@ SHAPES = [
     ),
     Idiom(
         "shape as one argument",
-        "NumPy takes a shape as one tuple, and makes a vector of zeros(n), where Octave makes a square.",
+        "NumPy takes a shape as one tuple, and makes a vector of zeros(n), where "
+        "Octave makes a square.",
         [
             *each("zeros ones", "A = F(m, n)", "np.F((m, n))", "np.F(m, n)"),
             *each("zeros ones", "A = F(n)", "np.F((n, n))"),
@@ -75,7 +79,8 @@ SHAPES = [
     ),
     Idiom(
         "concatenation",
-        "[a, b] puts columns side by side, as np.column_stack does; [a; b] stacks rows, as np.vstack does; "
+        "[a, b] puts columns side by side, as np.column_stack does; [a; "
+        "b] stacks rows, as np.vstack does; "
         "flat vectors join end to end with np.concatenate.",
         [
             Form(

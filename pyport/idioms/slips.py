@@ -172,17 +172,20 @@ SLIPS = [
     ),
     Idiom(
         "flat against column",
-        "A flat vector, (m,), and a column, (m, 1), broadcast to an m-by-m table, so make them alike.",
+        "A flat vector, (m,), and a column, (m, 1), broadcast to an m-by-m table, "
+        "so make them alike.",
         edit=flat_against_column,
     ),
     Idiom(
         "factor of 2",
-        "A factor of 2 is missing or extra: a square brings one into its derivative, and a half cancels it.",
+        "A factor of 2 is missing or extra: a square brings one into its "
+        "derivative, and a half cancels it.",
         edit=factor_of_two,
     ),
     Idiom(
         "added constant",
-        "A small constant that guards against 0 changes every result a little, and Octave adds none.",
+        "A small constant that guards against 0 changes every result a little, and "
+        "Octave adds none.",
         edit=guard_constant,
     ),
     Idiom("output order", "The outputs must come back in Octave's order.", edit=output_order),

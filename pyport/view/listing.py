@@ -14,9 +14,11 @@ from pyport.core.errors import PyportError
 from pyport.core.statements import Statement
 from pyport.course.files import FUNCTIONS, ORIGINALS, PORTS
 from pyport.explain.alignment import align, counterpart, functions
-from pyport.idioms.catalogue import Idiom, idioms_in
+from pyport.idioms.entry import Idiom
+from pyport.idioms.sighting import idioms_in
 from pyport.octave.scanner import scan as octave_scan
 from pyport.octave.source import MFile
+from pyport.octave.tree import Function
 from pyport.python.scanner import scan
 from pyport.python.source import Source
 from pyport.view.text import printable
@@ -122,8 +124,10 @@ def _rows(
 ) -> Iterator[Row]:
     notes: dict[int, list[Idiom]] = {}
     told: set[Idiom] = set()
+    variables = {name for s in octave if s.kind != "function" for name in s.targets}
+    variables.update(*(s.node.parameters for s in octave if isinstance(s.node, Function)))
     for statement in octave:  # each idiom is told once, where it first shows
-        fresh = [idiom for idiom in idioms_in(statement.code) if idiom not in told]
+        fresh = [idiom for idiom in idioms_in(statement.node, variables) if idiom not in told]
         notes.setdefault(statement.line, []).extend(fresh)
         told.update(fresh)
 

@@ -1,11 +1,27 @@
 """docs/side-by-side.md: the listings and the cheat sheet, for reading on a code host."""
 
+import re
 import sys
 from itertools import zip_longest
 from pathlib import Path
 
-from pyport.idioms.catalogue import IDIOMS, OCTAVE_SETUP, PYTHON_SETUP
+from pyport.idioms.catalogue import FAMILIES, IDIOMS
+from pyport.idioms.entry import Form, Idiom
+from pyport.idioms.helpers import HELPERS
 from pyport.view.listing import Line, Listing, course_listings
+
+_MOST_ROWS = 6
+_KEY = """\
+A test runs each row in Octave and in Python, on tall, wide and square data. The Python column gives
+Octave's result; the Not column tempts, but gives another result or fails.
+
+| Name | Stands for |
+|---|---|
+| `A`, `B` | tables; `S` is square, `P` is positive definite and `Z` is complex |
+| `v`, `w` | vectors, which are flat in Python; `c` and `d` are columns, `r` and `q` are rows |
+| `s`, `t`, `h` | single numbers; `n`, `m` and `k` are whole |
+| `i`, `j` | indices as Octave counts them, from 1; `I` and `J` are lists of them |
+| `x`, `y` | numbers of any shape |"""
 
 
 def side_by_side() -> str:
@@ -27,18 +43,37 @@ def side_by_side() -> str:
             *_block(listing),
             "```",
         ]
-    lines += [
-        "",
-        "## Cheat sheet",
-        "",
-        "Both sides of each row give the same numbers, starting from:",
-    ]
-    lines += ["", "```matlab", OCTAVE_SETUP, "```", "", "```python", PYTHON_SETUP, "```", ""]
-    lines += ["| | Idiom | Octave | Python | Note |", "|---|---|---|---|---|"]
-    for k, idiom in enumerate(IDIOMS, 1):
-        note = idiom.note.replace("*", r"\*")
-        lines.append(f"| {k} | {idiom.name} | `{idiom.octave}` | `{idiom.python}` | {note} |")
+    lines += ["", "## Cheat sheet", "", _KEY]
+    for family, idioms in FAMILIES.items():
+        lines += ["", f"### {family}"]
+        for idiom in idioms:
+            lines += ["", *_entry(idiom)]
+    lines += ["", "### Helpers", "", "Where NumPy has no spelling, a few lines do the job.", ""]
+    lines += ["```python", "\n\n".join(HELPERS.values()).rstrip(), "```"]
     return "\n".join(lines) + "\n"
+
+
+def _entry(idiom: Idiom) -> list[str]:
+    """Its sentence and a few rows, traps first. Functions that get no row are named below."""
+    note = re.sub(r"([*\[])", r"\\\1", idiom.note)
+    heading = idiom.name[0].upper() + idiom.name[1:]
+    patterns: dict[str, Form] = {}  # forms that differ only in the function's name share a row
+    for form in idiom.forms:
+        if form.wrong or not idiom.is_trap:
+            pattern = re.sub(rf"(?<=\.|g){re.escape(form.head)}\b", "", form.python)
+            patterns.setdefault(pattern, form)
+    shown = list(patterns.values())[: _MOST_ROWS if idiom.is_trap else None]
+    columns = ["Octave", "Python", "Not"] if idiom.is_trap else ["Octave", "Python"]
+    lines = [f"**{IDIOMS.index(idiom) + 1}. {heading}.** {note}", ""]
+    lines += [f"| {' | '.join(columns)} |", "|---" * len(columns) + "|"]
+    for form in shown:
+        octave = form.expression if form.is_expression else form.octave
+        cells = (f"`{code}`".replace("|", r"\|") for code in (octave, form.python, *form.wrong[:1]))
+        lines.append(f"| {' | '.join(cells)} |")
+    heads = dict.fromkeys(form.head for form in idiom.forms if form.head.isidentifier())
+    if others := [f"`{head}`" for head in heads if all(form.head != head for form in shown)]:
+        lines += ["", f"Likewise: {', '.join(others)}."]
+    return lines
 
 
 def _block(listing: Listing) -> list[str]:

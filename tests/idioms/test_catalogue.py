@@ -1,4 +1,4 @@
-"""Every form runs in real Octave and in Python: the right one agrees, and each wrong one does not."""
+"""Every form runs in Octave and in Python: the right one agrees, and each wrong one does not."""
 
 import ast
 import re
@@ -23,7 +23,8 @@ SIZES = [
 ]
 VALUES = """
 A = (mod(reshape(1:height * n, height, n) .^ 2 * 7 + (1:height)', 23) - 9) / 2; A(2, 1) = 0;
-A(1, 2) = 0; B = mod(A * 6 + (1:n), 11) - 4.75; S = cos((1:n)' * (2:n + 1) .^ 2); P = S' * S + eye(n);
+A(1, 2) = 0; B = mod(A * 6 + (1:n), 11) - 4.75; S = cos((1:n)' * (2:n + 1) .^ 2);
+P = S' * S + eye(n);
 c = [2.5; -1.5; 0; 7; 2.5](1:n); d = [3; 0.5; -2; 7; -4](1:n); r = d' + 1; q = c';
 v = c; w = d; if n == 4, v = v'; w = w'; end
 x = {s, c, A}{n - 2}; y = {t, d, B}{n - 2}; Z = A + B * 1i; u = uint8([0 100 250]); h = 0.25;

@@ -1,4 +1,4 @@
-"""The terminal view, the idioms, and the page in real Chromium."""
+"""The terminal view, and the page in real Chromium."""
 
 import os
 import re
@@ -6,16 +6,11 @@ import shutil
 import subprocess
 import sys
 
-import numpy as np
 import pytest
 from playwright.sync_api import sync_playwright
 from test_explaining import FAULTY
 
-from pyport.core.runs import Case
 from pyport.course.files import ORIGINALS
-from pyport.idioms.catalogue import IDIOMS, OCTAVE_SETUP, PYTHON_SETUP, idioms_in
-from pyport.octave.calls import Function
-from pyport.octave.source import MFile
 from pyport.view.text import width
 
 HOSTILE = "</code><script>document.title=1</script> [bold] \x1b[2J"
@@ -28,18 +23,6 @@ function y = f(x)
 end
 """
 PYTHON = f"def f(x):\n    print('{HOSTILE}')\n    mu = x.mean(axis=0)  # 평균\n    return x - mu\n"
-
-
-@pytest.mark.parametrize("idiom", IDIOMS, ids=lambda idiom: idiom.name)
-def test_each_idiom_gives_the_same_numbers(octave, write, idiom):
-    *steps, last = idiom.octave.split("; ")
-    text = f"function r = f()\n{OCTAVE_SETUP}\n{'; '.join(steps)}\nr = {last};\nend\n"
-    [run] = Function(octave, MFile(write("f.m", text))).run([Case("", ())], 10)
-    *steps, last = idiom.python.split("; ")
-    exec("; ".join([PYTHON_SETUP, *steps]), names := {"np": np})
-    ours = np.asarray(eval(last, names), dtype=float)
-    np.testing.assert_allclose(ours, run.outputs[0].squeeze(), rtol=1e-15, strict=True)
-    assert any(idiom in idioms_in(part) for part in idiom.octave.split("; "))
 
 
 def test_statements_face_their_translations(command):
