@@ -72,6 +72,11 @@ class Child(Channel):
         """False too in a forked copy of the parent, which must start children of its own."""
         return self in _living and not self.ended.is_set()
 
+    @property
+    def pid(self) -> int:
+        assert self._process
+        return self._process.pid
+
     def kill(self) -> None:
         """End it and all that it started, but leave its folder."""
         if self._process and self._process.returncode is None:
@@ -114,6 +119,18 @@ def kill_family(pid: int) -> None:
     for process in family:
         with suppress(psutil.Error):
             process.kill()
+
+
+def processor_seconds(pid: int) -> float:
+    """The time that a process and all that it started have used."""
+    import psutil
+
+    seconds = 0.0
+    with suppress(psutil.Error):
+        for process in (top := psutil.Process(pid), *top.children(recursive=True)):
+            with suppress(psutil.Error):
+                seconds += sum(process.cpu_times()[:4])
+    return seconds
 
 
 def remove_folder(folder: str) -> None:

@@ -83,9 +83,7 @@ class Function:
 
 
 def stopped(stop: Interrupted, seconds: float) -> Finding:
-    if stop.failure.cause == "timeout":
-        return Finding(OctaveCause.TIMEOUT, {"seconds": seconds})
-    return Finding(OctaveCause.CRASH, {"message": str(stop)})
+    return stop.finding
 
 
 def steps_from(sites: list[Site], table: Any, numbers: Any) -> list[Step]:

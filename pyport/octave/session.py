@@ -1,120 +1,168 @@
-"""One Octave for a whole run: started on first use, in a private folder, and never left behind."""
+"""One Octave for a whole Python process, lent to one `with Octave()` block at a time.
 
-import shutil
-import subprocess
-import sys
+Each block finds it as if newly started. Only a block that overlaps another gets a second Octave.
+"""
+
+import os
 import tempfile
-from multiprocessing import Pipe
-from multiprocessing.connection import Connection
+import threading
+import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
 
+from pyport.core.children import START_SECONDS, Child, processor_seconds, remove_folder
 from pyport.core.errors import PyportError
-from pyport.core.limits import OCTAVE_MEMORY, confine
-from pyport.core.runs import Failure
-from pyport.octave.install import octave_environment
-from pyport.octave.staging import write_stubs
-
-_HERE = Path(__file__).parent
-_START_SECONDS = 120
+from pyport.core.findings import Finding
+from pyport.core.limits import is_late
+from pyport.octave.causes import OctaveCause
+from pyport.octave.install import octave_environment, private_folder
 
 
 class Interrupted(Exception):
     """Octave gave no answer to a request, and has been stopped."""
 
-    def __init__(self, cause: str, message: str) -> None:
-        super().__init__(message)
-        self.failure = Failure(cause, message)
+    def __init__(self, finding: Finding) -> None:
+        super().__init__(finding)
+        self.finding = finding
+
+
+class _Worker:
+    """The parent's side of worker.py. Between blocks, it is always busy with pyport_start.m."""
+
+    def __init__(self, environment: dict[str, str]) -> None:
+        self.environment = environment
+        self.command = environment["OCTAVE_EXECUTABLE"]
+        self.folder = private_folder()
+        self.version: str | None = None  # known once it is ready for requests
+        self.token = 0
+        self.unanswered = False
+        self.is_new = True  # it has never answered
+        self.short_cuts = True
+        self._launch()
+
+    def ready(self) -> str:
+        while self.version is None:
+            try:
+                [self.version] = self._answer(START_SECONDS)
+            except Interrupted:
+                if self.is_new and not self.short_cuts:
+                    raise PyportError(
+                        f"Octave did not start; try `{self.command} --eval version` to see why, or "
+                        'set OCTAVE_EXECUTABLE to another Octave. TMPDIR must have no : or " in it'
+                    ) from None
+                self.short_cuts = self.short_cuts and not self.is_new
+                self._restart()
+        self.is_new = False
+        return self.version
+
+    def request(self, job: str, place: str, arguments: tuple[object, ...], seconds: float) -> Any:
+        if self.version and (self.unanswered or not self.child.alive):
+            self._restart()
+        self.ready()
+        self._ask(job, place, arguments)
+        try:
+            return self._answer(seconds)
+        except Interrupted:
+            self._restart()
+            raise
+
+    def reset(self) -> None:
+        if self.version:
+            self.version = None
+            self._ask("start", ".", ())
+
+    def _launch(self) -> None:
+        self.child = Child("pyport.octave.worker", self.environment, self.folder)
+        self.is_new = True
+        self.version = None
+        self.child.send(self.short_cuts)
+        self._ask("start", ".", ())
+
+    def _restart(self) -> None:
+        self.child.kill()
+        self._launch()
+
+    def _ask(self, job: str, place: str, arguments: tuple[object, ...]) -> None:
+        self.token += 1
+        self.unanswered = True
+        self.child.send((self.token, f"pyport_{job}", place, arguments))
+
+    def _answer(self, seconds: float) -> Any:
+        try:
+            answer, error = self._wait(seconds)
+        except EOFError:
+            answer, error = None, "its process ended"
+        # The echo matters: after odd output, oct2py can hand back the answer to an earlier call.
+        if error or not isinstance(answer, list) or answer[0] != self.token:
+            detail = " ".join(str(error or "no answer").split()).replace(", restarting", "")
+            message = f"Octave stopped ({detail}); run the code in Octave to see why"
+            raise Interrupted(Finding(OctaveCause.CRASH, {"message": message}))
+        self.unanswered = False
+        return answer[1]
+
+    def _wait(self, seconds: float) -> Any:
+        started, first = time.monotonic(), 0.0
+        while True:
+            with suppress(TimeoutError):
+                return self.child.receive(min(seconds / 5, 1))
+            spent = processor_seconds(self.child.pid)  # too slow to measure for every request
+            first = first or spent
+            if is_late(seconds, spent - first, time.monotonic() - started):
+                raise Interrupted(Finding(OctaveCause.TIMEOUT, {"seconds": seconds}))
+
+
+_idle: list[_Worker] = []
+
+
+def _take_worker(environment: dict[str, str]) -> _Worker:
+    with suppress(IndexError):
+        while True:
+            worker = _idle.pop()
+            is_sound = worker.child.alive and os.path.isdir(worker.folder)
+            if is_sound and worker.command == environment["OCTAVE_EXECUTABLE"]:
+                return worker
+            worker.child.close()
+    return _Worker(environment)
+
+
+def warm_octave() -> None:
+    """Start Octave, if there is one, without waiting for it."""
+    with suppress(PyportError):  # the block that needs it will say what is wrong
+        _idle.append(_take_worker(octave_environment()))
 
 
 class Octave:
     def __init__(self) -> None:
         self._environment = octave_environment()
-        self._worker: tuple[subprocess.Popen[bytes], Connection] | None = None
-        self._requests = 0
+        self._turn = threading.Lock()
         self.engine = "Octave"
 
     def __enter__(self) -> Self:
-        self.folder = Path(tempfile.mkdtemp(prefix="pyport-"))
+        self._worker = _take_worker(self._environment)
+        self.folder = Path(tempfile.mkdtemp(prefix="use", dir=self._worker.folder))
         return self
 
     def __exit__(self, *_: object) -> None:
-        try:
-            self._stop()
-        finally:
-            shutil.rmtree(self.folder, ignore_errors=True)
+        worker = self._worker
+        if worker.unanswered and worker.version:  # Ctrl-C came during a request
+            worker.child.close()
+            return
+        remove_folder(str(self.folder))
+        worker.reset()
+        _idle.append(worker)
 
     def new_folder(self) -> Path:
         return Path(tempfile.mkdtemp(prefix="code", dir=self.folder))
 
+    def start(self) -> None:
+        """Wait until Octave is ready, and learn its version."""
+        with self._turn:
+            self.engine = f"Octave {self._worker.ready()}"
+
     def request(self, job: str, folder: Path, *arguments: object, seconds: float) -> Any:
         """Call m/pyport_`job`.m from inside `folder`, and return its cell array as a list."""
         self.start()
-        return self._ask(f"pyport_{job}", folder, arguments, seconds)
-
-    def start(self) -> None:
-        if self._worker:
-            return
-        home = self.new_folder()
-        shutil.copytree(_HERE / "m", home, dirs_exist_ok=True)
-        write_stubs(home / "stubs")
-        ours, theirs = Pipe()
-        with theirs:
-            process = subprocess.Popen(
-                [sys.executable, "-P", _HERE / "worker.py", str(theirs.fileno()), self.folder],
-                cwd=home,
-                env=self._environment | {"TMPDIR": str(home), "OCT2PY_TEMP_DIR": "."},
-                stdin=subprocess.PIPE,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-                pass_fds=[theirs.fileno()],
-                start_new_session=True,  # so that Ctrl-C reaches us alone: oct2py swallows it
-                preexec_fn=lambda: confine(OCTAVE_MEMORY),
-            )
-            self._worker = process, ours
-        try:
-            [version] = self._ask("pyport_start", home, (), _START_SECONDS)
-        except Interrupted:
-            command = self._environment["OCTAVE_EXECUTABLE"]
-            raise PyportError(
-                f"Octave did not start; try `{command} --eval version` to see why, "
-                'or set OCTAVE_EXECUTABLE to another Octave. TMPDIR must have no : or " in it'
-            ) from None
-        self.engine = f"Octave {version}"
-
-    def _ask(self, job: str, folder: Path, arguments: tuple[object, ...], seconds: float) -> Any:
-        assert self._worker
-        connection = self._worker[1]
-        self._requests += 1
-        place = str(folder.relative_to(self.folder))
-        try:
-            connection.send(("pyport_request", (self._requests, job, place, arguments)))
-            if not connection.poll(seconds):
-                self._stop()
-                raise Interrupted(
-                    "timeout",
-                    f"Octave was still running after {seconds:g} s; look for an endless loop, "
-                    "or raise --timeout",
-                )
-            answer, error = connection.recv()
-        except (EOFError, OSError):
-            answer, error = None, "its process ended"
-        # The echo matters: after odd output, oct2py can hand back the answer to an earlier call.
-        if error or not isinstance(answer, list) or answer[0] != self._requests:
-            self._stop()
-            detail = " ".join(str(error or "no answer").split()).replace(", restarting", "")
-            raise Interrupted(
-                "crash", f"Octave stopped ({detail}); run the code in Octave to see why"
-            )
-        return answer[1]
-
-    def _stop(self) -> None:
-        if self._worker is None:
-            return
-        (process, connection), self._worker = self._worker, None
-        try:
-            process.communicate(timeout=10)  # closing its input tells it to end Octave and itself
-        except subprocess.TimeoutExpired:
-            process.kill()
-            process.wait()
-        connection.close()
+        place = "../" + folder.relative_to(self._worker.folder).as_posix()
+        with self._turn:
+            return self._worker.request(job, place, arguments, seconds)

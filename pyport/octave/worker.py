@@ -1,55 +1,78 @@
 """The process that owns Octave, and the only code that imports oct2py.
 
 Importing oct2py starts an Octave, changes the environment, and arranges to delete a file from the
-working folder. So session.py runs this file as a process of its own, in a private folder.
+working folder. So session.py runs this module in a child process, in a private folder.
 """
 
+import gc
 import os
 import shutil
-import signal
 import sys
-import threading
-from contextlib import suppress
-from multiprocessing.connection import Connection
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from types import ModuleType
 from typing import Any
 
-import psutil
+from pyport.core.channel import Channel
+from pyport.core.limits import OCTAVE_MEMORY, confine
+
+# What oct2py imports and never uses here: mostly a Jupyter kernel.
+_UNUSED = """
+    asyncio IPython IPython.display metakernel._metakernel metakernel.magic metakernel.parser
+    metakernel.process_metakernel
+"""
 
 
-def serve(connection: Connection, folder: str) -> None:
-    """Answer each (function, arguments) with (result, error), until standard input closes."""
-    parent = os.getppid()
-
-    def stop(*_: object) -> None:
-        children = psutil.Process().children(recursive=True)
-        for child in children:
-            with suppress(psutil.Error):
-                child.kill()
-        psutil.wait_procs(children, timeout=0.2)
-        if os.getppid() != parent:  # it was killed, and cannot tidy up itself
-            shutil.rmtree(folder, ignore_errors=True)
-        os._exit(0)
-
-    def watch(lifeline: int, main: int) -> None:
-        os.read(lifeline, 1)
-        signal.pthread_kill(main, signal.SIGTERM)
-
-    signal.signal(signal.SIGTERM, stop)
-    threading.Thread(target=watch, args=(os.dup(0), threading.get_ident())).start()
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+def serve(parent: Channel) -> None:
+    """Answer each tuple of arguments for pyport_request.m with (result, error)."""
+    confine(OCTAVE_MEMORY)
+    home = Path(tempfile.mkdtemp(prefix="home"))
+    os.chdir(home)
     sys.modules["pandas"] = None  # type: ignore[assignment]  # optional to oct2py, and slow to load
-    with suppress(EOFError, OSError):
-        import oct2py
+    gc.disable()  # imports make many objects, and no garbage
+    if parent.receive():
+        _take_short_cuts()
+    from oct2py import octave
 
-        while True:
-            function, arguments = connection.recv()
-            try:
-                result = oct2py.octave.feval(function, *arguments, verbose=False)
-            except Exception as error:
-                connection.send((None, str(error)))
-            else:
-                connection.send((_plain(result), None))
-    connection.close()
+    from pyport.octave.staging import write_stubs
+
+    shutil.copytree(Path(__file__).parent / "m", home, dirs_exist_ok=True)
+    write_stubs(home / "stubs")
+    gc.freeze()
+    gc.enable()
+    while True:
+        request = parent.receive()
+        try:
+            result = octave.feval("pyport_request", *request, verbose=False)
+        except Exception as error:
+            parent.send((None, str(error)))
+        else:
+            parent.send((_plain(result), None))
+
+
+class _Unused(ModuleType):
+    def __getattr__(self, name: str) -> type:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return type(name, (), {"help_links": []})
+
+
+def _take_short_cuts() -> None:
+    """Start oct2py's Octave while oct2py is still loading. session.py can go without."""
+    sys.modules.update({name: _Unused(name) for name in _UNUSED.split()})
+    from octave_kernel import kernel
+
+    # The first would start a whole Octave to ask its version; the second would leave a folder.
+    quick = {"_validate_executable": lambda *_: "", "_get_temp_dir": lambda _: "."}
+    engine = ThreadPoolExecutor().submit(
+        type("Engine", (kernel.OctaveEngine,), quick), load_octaverc=False
+    )
+    vars(kernel)["OctaveEngine"] = lambda **_: engine.result()
+
+    import numpy
+
+    vars(numpy).update(f2py=_Unused("f2py"))  # SciPy asks for every name in NumPy
 
 
 def _plain(value: Any) -> Any:
@@ -57,7 +80,3 @@ def _plain(value: Any) -> Any:
     if getattr(value, "dtype", None) == "object":
         return [_plain(item) for item in value.ravel().tolist()]
     return [_plain(item) for item in value] if isinstance(value, list) else value
-
-
-if __name__ == "__main__":
-    serve(Connection(int(sys.argv[1])), sys.argv[2])
