@@ -8,6 +8,8 @@ ALGEBRA = [
         "Backslash solves a square system and fits any other by least squares; "
         "np.linalg.solve does only the first, and lstsq does both.",
         [
+            Form(r"d = M \ c", "np.linalg.solve(M, c)", "np.linalg.inv(M) * c"),
+            Form(r"B = M \ A", "np.linalg.solve(M, A)", given="A = A'"),
             Form(
                 r"d = A \ c",
                 "np.linalg.lstsq(A, c)[0]",
@@ -39,8 +41,14 @@ ALGEBRA = [
         "Octave's svd gives U, a diagonal matrix and V; "
         "NumPy's gives U, a vector and V transposed.",
         [
-            Form("[B, C, S] = svd(A)", "svd(A)", "np.linalg.svd(A)", any_sign=True, given="A = P"),
-            Form("[B, C] = svd(A)", "svd(A)[:2]", any_sign=True, given="A = A(:, 1:2)(1:3, :)"),
+            Form(
+                "[B, C, S] = svd(A)",
+                "svd(A)",
+                "np.linalg.svd(A)",
+                any_sign=True,
+                given="A = [P; 1:n]",
+            ),
+            Form("[B, C] = svd(A)", "svd(A)[:2]", any_sign=True, given="A = [P, c]"),
             Form("c = svd(A)", "np.linalg.svdvals(A)", "np.linalg.svd(A)"),
         ],
     ),

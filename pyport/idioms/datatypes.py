@@ -16,6 +16,7 @@ INTEGERS = [
             ),
             Form("t = double(s)", "float(s)"),
             Form("y = double(x)", "np.array(x, dtype=float)"),
+            Form("y = double(u)", "u.astype(float)"),
             Form("mask = logical(x)", "x != 0"),
         ],
         edits.integer_array,
@@ -65,6 +66,7 @@ TEXT = [
         "num2str writes a whole number with no decimal point; str writes the float 3 as 3.0.",
         [
             Form("text = num2str(n)", "str(int(n))", "str(float(n))"),
+            Form("text = int2str(s)", "str(int(round_half_away(s)))"),
             Form("text = num2str(s, n)", 'format(s, "." + str(n) + "g")'),
         ],
     ),

@@ -42,6 +42,7 @@ ELEMENTWISE = [
                 given="x = ceil(abs(x)) + 1",
             ),
             *each("sind:sin cosd:cos tand:tan", "y = F(x)", "np.F(np.deg2rad(x))"),
+            Form("flag = isreal(x)", "np.isrealobj(x)"),
             Form("mask = xor(x, y)", "np.logical_xor(x, y)"),
             Form("k = nchoosek(n, m)", "math.comb(n, m)"),
             *each("gcd lcm", "k = F(n, m)", "math.F(n, m)"),

@@ -21,6 +21,7 @@ Edits = Iterator[list[Splice]]
 class Kind(Enum):
     ANY = auto()  # as a result: shaped like its arguments
     TABLE = auto()
+    SQUARE = auto()  # a table that is square for every input
     VECTOR = auto()  # flat in Python, as are the next two
     COLUMN = auto()
     ROW = auto()
@@ -38,6 +39,7 @@ class Kind(Enum):
 _PLACEHOLDERS = {
     Kind.ANY: "x y",
     Kind.TABLE: "A B C S P",  # S is square, and P is symmetric and positive definite too
+    Kind.SQUARE: "M",
     Kind.VECTOR: "v w z",
     Kind.COLUMN: "c d",
     Kind.ROW: "r q",
@@ -60,6 +62,7 @@ _WIDER = {
     Kind.WHOLE: Kind.SCALAR,
     Kind.FLAG: Kind.SCALAR,
     Kind.COMPLEX: Kind.TABLE,
+    Kind.SQUARE: Kind.TABLE,
 }
 
 
@@ -72,10 +75,12 @@ class Argument(NamedTuple):
     def fits(self, parameter: str) -> bool:
         if parameter not in KINDS:
             return self.literal.replace('"', "'") == parameter
+        if KINDS[parameter] is Kind.ANY:  # text and integers have rules of their own
+            return self.kind not in (Kind.TEXT, Kind.UINT8) and self.literal != "[]"
         kind = self.kind
         while kind is not KINDS[parameter] and kind in _WIDER:
             kind = _WIDER[kind]
-        return KINDS[parameter] in (kind, Kind.ANY) and self.literal != "[]"
+        return kind is KINDS[parameter] and self.literal != "[]"
 
 
 class Form:

@@ -3,14 +3,30 @@
 from pyport.idioms import edits
 from pyport.idioms.entry import Form, Idiom, each
 
+_ARITHMETIC = "- + .*:* ./:/"
+_COMPARISONS = "~=:!= != == < <= > >="
+
 OPERATORS = [
+    Idiom(  # first, since these forms are narrower than those over x and y
+        "column against a table",
+        "A flat vector meets a table as a row; to meet it as a column, it needs [:, None].",
+        [
+            *each(_ARITHMETIC, "B = A F d", "A F d[:, None]", given="A = A'"),
+            *each(_ARITHMETIC, "B = d F A", "d[:, None] F A", given="A = B'"),
+            *each(_COMPARISONS, "B = A F d", "A F d[:, None]", given="A = A'"),
+            *each(_COMPARISONS, "B = d F A", "d[:, None] F A", given="A = A'"),
+            *each(f"{_ARITHMETIC} {_COMPARISONS}", "A = d F r", "d[:, None] F r"),
+            *each(f"{_ARITHMETIC} {_COMPARISONS}", "A = r F d", "r F d[:, None]"),
+            Form("A = d .^ r", "d[:, None] ** r", given="d = abs(d)"),
+        ],
+    ),
     Idiom(
         "wrong operator",
         "Octave's * is the matrix product, Python's @; its .* and .^ work element by element, "
         "as Python's * and ** do.",
         [
             Form("C = A * B", "A @ B", "A * B", given="B = B'"),
-            Form("d = A * c", "A @ c"),
+            Form("d = A * c", "A @ c", "A * c"),
             Form("q = r * A", "r @ A", given="A = A'"),
             Form("s = r * c", "r @ c"),
             Form("x = s * x", "s * x"),
@@ -18,6 +34,8 @@ OPERATORS = [
             Form("x = x .* y", "x * y", "x @ y"),
             Form("x = x .^ y", "x**y", "x ^ y", given="x = abs(x) + 1"),
             Form("h = s ^ t", "s**t", given="s = abs(s)"),
+            *each("+ -", "x = x F y", "x F y"),
+            Form("y = -x", "-x"),
             Form("x = x ./ y", "x / y"),
             Form("x = x / s", "x / s"),
         ],
@@ -38,7 +56,8 @@ OPERATORS = [
         "Octave's ' is .T, and also conjugates complex numbers; a flat vector needs no transpose.",
         [
             Form("Z = Z'", "Z.conj().T", "Z.T"),
-            *each("' .'", "B = AF", "A.T"),
+            Form("B = A'", "A.T", "A.T()"),
+            Form("B = A.'", "A.T"),
             *each("' .'", "r = cF", "c"),
             *each("' .'", "c = rF", "r"),
             *each("' .'", "t = sF", "s"),
@@ -46,11 +65,6 @@ OPERATORS = [
             Form("r = transpose(c)", "c"),
             Form("c = transpose(r)", "r"),
         ],
-    ),
-    Idiom(
-        "column against a table",
-        "A flat vector meets a table as a row; to meet it as a column, it needs [:, None].",
-        [Form("B = A - c", "A - c[:, None]", given="A = A'")],
     ),
     Idiom(
         "logic on arrays",
@@ -67,7 +81,7 @@ OPERATORS = [
         "comparisons",
         "Comparisons are written alike, but for ~=, which is !=.",
         [
-            *each("~=:!= != == < <= > >=", "mask = x F y", "x F y"),
+            *each(_COMPARISONS, "mask = x F y", "x F y"),
             Form("flag = isequal(A, B)", "np.array_equal(A, B)", given="if m == 2, B = A; end"),
             Form("flag = isequal(c, d)", "np.array_equal(c, d)"),
             Form("flag = isequal(r, q)", "np.array_equal(r, q)"),

@@ -18,7 +18,7 @@ RANGES = [
             Form("r = m:n", "np.arange(m, n + 1)", "np.arange(m, n)"),
             Form("w = v(m:n)", "v[m - 1 : n]", "v[m:n]"),
             Form("w = v(2:end)", "v[1:]", "v[2:]"),
-            Form("s = v(end)", "v[-1]"),
+            Form("s = v(end)", "v[-1]", "v[len(v)]"),
         ],
         edits.range_off_by_one,
     ),
@@ -62,7 +62,7 @@ RANGES = [
         "A NumPy array keeps its size; np.append and np.delete make a new one.",
         [
             Form("v(end + 1) = s; w = v", "np.append(v, s)", "v[len(v)] = s; v"),
-            Form("v(i) = []; w = v", "np.delete(v, i - 1)"),
+            Form("v(i) = []; w = v", "np.delete(v, i - 1)", "del v[i - 1]; v"),
         ],
     ),
 ]

@@ -42,7 +42,9 @@ def _at(node: Node, outputs: int, variables: Collection[str]) -> Iterator[Idiom]
             yield _named("end of a range")
         case Binary(operator="*") if _looks_like_a_product(node.left, node.right):
             yield _named("wrong operator")
-        case Binary(operator=".*" | "./" | ".^" | "\\" | "&" | "|" as sign):
+        case Binary(operator=".*" | "./" | ".^"):
+            yield _named("wrong operator")
+        case Binary(operator="\\" | "&" | "|" as sign):
             yield from _fitting(sign, (node.left, node.right), 1)
         case Unary(operator="'"):
             yield _named("transpose")

@@ -10,18 +10,18 @@ from pyport.idioms.entry import Form, Idiom
 from pyport.idioms.helpers import HELPERS
 from pyport.view.listing import Line, Listing, course_listings
 
-_MOST_ROWS = 6
+_MOST_OPERATORS = 5
 _KEY = """\
 A test runs each row in Octave and in Python, on tall, wide and square data. The Python column gives
 Octave's result; the Not column tempts, but gives another result or fails.
 
 | Name | Stands for |
 |---|---|
-| `A`, `B` | tables; `S` is square, `P` is positive definite and `Z` is complex |
+| `A`, `B` | tables; `M` and `S` are square, `P` is positive definite and `Z` is complex |
 | `v`, `w` | vectors, which are flat in Python; `c` and `d` are columns, `r` and `q` are rows |
 | `s`, `t`, `h` | single numbers; `n`, `m` and `k` are whole |
 | `i`, `j` | indices as Octave counts them, from 1; `I` and `J` are lists of them |
-| `x`, `y` | numbers of any shape |"""
+| `x`, `y` | numbers of any shape; `u` holds `uint8` integers |"""
 
 
 def side_by_side() -> str:
@@ -54,15 +54,10 @@ def side_by_side() -> str:
 
 
 def _entry(idiom: Idiom) -> list[str]:
-    """Its sentence and a few rows, traps first. Functions that get no row are named below."""
+    """Its sentence, and a table of examples."""
     note = re.sub(r"([*\[])", r"\\\1", idiom.note)
     heading = idiom.name[0].upper() + idiom.name[1:]
-    patterns: dict[str, Form] = {}  # forms that differ only in the function's name share a row
-    for form in idiom.forms:
-        if form.wrong or not idiom.is_trap:
-            pattern = re.sub(rf"(?<=\.|g){re.escape(form.head)}\b", "", form.python)
-            patterns.setdefault(pattern, form)
-    shown = list(patterns.values())[: _MOST_ROWS if idiom.is_trap else None]
+    shown, others = _examples(idiom)
     columns = ["Octave", "Python", "Not"] if idiom.is_trap else ["Octave", "Python"]
     lines = [f"**{IDIOMS.index(idiom) + 1}. {heading}.** {note}", ""]
     lines += [f"| {' | '.join(columns)} |", "|---" * len(columns) + "|"]
@@ -70,10 +65,25 @@ def _entry(idiom: Idiom) -> list[str]:
         octave = form.expression if form.is_expression else form.octave
         cells = (f"`{code}`".replace("|", r"\|") for code in (octave, form.python, *form.wrong[:1]))
         lines.append(f"| {' | '.join(cells)} |")
-    heads = dict.fromkeys(form.head for form in idiom.forms if form.head.isidentifier())
-    if others := [f"`{head}`" for head in heads if all(form.head != head for form in shown)]:
-        lines += ["", f"Likewise: {', '.join(others)}."]
+    if others:
+        lines += ["", f"Likewise: {', '.join(f'`{head}`' for head in others)}."]
     return lines
+
+
+def _examples(idiom: Idiom) -> tuple[list[Form], list[str]]:
+    """Each trap and each function once, and the functions that differ from those only in name."""
+    shown: dict[tuple[str, ...], Form] = {}
+    heads: dict[str, None] = {}
+    for form in sorted(idiom.forms, key=lambda form: not form.wrong):
+        if form.wrong or form.head not in heads:
+            name = re.escape(form.head) if form.head.isidentifier() else "$"
+            shown.setdefault(tuple(re.sub(name, "", c) for c in (form.octave, form.python)), form)
+            heads[form.head] = None
+    rows = list(shown.values())
+    others = [head for head in heads if all(form.head != head for form in rows)]
+    if not any(head.isidentifier() for head in heads):  # a few operators stand for the rest
+        return rows[:_MOST_OPERATORS], []
+    return rows, others
 
 
 def _block(listing: Listing) -> list[str]:

@@ -24,7 +24,7 @@ SIZES = [
 VALUES = """
 A = (mod(reshape(1:height * n, height, n) .^ 2 * 7 + (1:height)', 23) - 9) / 2; A(2, 1) = 0;
 A(1, 2) = 0; B = mod(A * 6 + (1:n), 11) - 4.75; S = cos((1:n)' * (2:n + 1) .^ 2);
-P = S' * S + eye(n);
+M = S; P = S' * S + eye(n);
 c = [2.5; -1.5; 0; 7; 2.5](1:n); d = [3; 0.5; -2; 7; -4](1:n); r = d' + 1; q = c';
 v = c; w = d; if n == 4, v = v'; w = w'; end
 x = {s, c, A}{n - 2}; y = {t, d, B}{n - 2}; Z = A + B * 1i; u = uint8([0 100 250]); h = 0.25;
@@ -44,7 +44,7 @@ def runs(tmp_path_factory):
     lines += [f"if trial == {k}, {sizes} end" for k, sizes in enumerate(SIZES, 1)]
     lines += [
         VALUES,
-        "save -binary usual.bin A B S P c d r q v w x y Z u h i j I J text other n m k s t",
+        "save -binary usual.bin A B M S P c d r q v w x y Z u h i j I J text other n m k s t",
     ]
     for k, form in enumerate(FORMS, 1):
         inputs = "".join(f"inputs.{name} = {name}; " for name in placeholders(form))
@@ -140,4 +140,6 @@ def test_lookup_goes_by_kinds_literals_and_outputs():
     assert lookup("max", [column], 2).fill(["p"]) == ["np.max(p)", "np.argmax(p) + 1"]
     assert lookup("'", [table]).fill(["A + B"]) == ["(A + B).T"]
     assert lookup("round", [column]).imports == ["import numpy as np"]
+    assert lookup("==", [column, Argument(Kind.ROW)]).fill(["y", "k"]) == ["y[:, None] == k"]
+    assert lookup("*", [Argument(Kind.UINT8), two]) is None
     assert lookup("sum", [table, Argument(Kind.WHOLE)]) is None
