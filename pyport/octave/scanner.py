@@ -34,7 +34,7 @@ def parse(text: str) -> tuple[Node, ...]:
     if errors:
         raise errors[0]
     kinds = [statement.kind for statement in statements]
-    functions_end = kinds.count("end") > sum(map(kinds.count, ("loop", "if", "block")))
+    functions_end = kinds.count("end") > sum(kind in ("loop", "if", "block") for kind in kinds)
     lines: list[tuple[Kind, Node]] = [(s.kind, s.node) for s in statements if s.node]
     lines += [("other", _comment(token, text)) for token in remarks]
     lines.sort(key=lambda line: line[1].span.start, reverse=True)
