@@ -18,8 +18,9 @@ def std_divisor(node: ast.AST, code: Code) -> Edits:
     match node:
         case ast.Call(function) if last_name(function) in ("nanstd", "nanvar"):
             yield code.keyword(node, "ddof", "1")
-        case ast.Call(function) if last_name(function) in ("std", "var") and not node.keywords:
-            yield code.keyword(node, "ddof", "0")  # pandas divides by m - 1 unasked
+        case ast.Call(function) if last_name(function) in ("std", "var"):
+            if all(keyword.arg != "ddof" for keyword in node.keywords):
+                yield code.keyword(node, "ddof", "0")  # pandas divides by m - 1 unasked
         case ast.Call(function) if last_name(function) in ("pstdev", "pvariance"):
             yield code.rename(function, last_name(function)[1:])
         case ast.BinOp(left, ast.Div(), count) if names_in(left) and re.match(

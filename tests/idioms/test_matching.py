@@ -23,6 +23,7 @@ def fixes(text, cause):
         ("std divisor", "X.std(axis=0)", "X.std(axis=0, ddof=1)"),
         ("std divisor", "N.std(X,0)", "N.std(X,0, ddof=1)"),
         ("std divisor", "X.std(ddof=1, axis=0)", "X.std(axis=0)"),
+        ("std divisor", "frame.var(axis=0)", "frame.var(axis=0, ddof=0)"),
         ("missing axis", "N.sum(X, 0)", "N.sum(X, 1)"),
         ("row-major order", "X.reshape(2, 3)", 'X.reshape(2, 3, order="F")'),
         ("variables in columns", "N.cov(X)", "N.cov(X, rowvar=False)"),
