@@ -1,4 +1,7 @@
-"""Every example in the README and docs/ runs, and prints what the page says."""
+"""Every example in the README and docs/ runs, and prints what the page says.
+
+A command must exit with 0, unless its line ends in a comment such as `# exit status 1`.
+"""
 
 import doctest
 import os
@@ -18,7 +21,7 @@ NUMBER = r"-?\d+(?:\.\d+)?(?:e[-+]\d+)?"
 
 
 def blocks(page, language):
-    return re.findall(rf"(?ms)^```{language}\n(.*?)^```", page.read_text())
+    return re.findall(rf"(?ms)^```{language}\n(.*?)^```", page.read_text("utf-8"))
 
 
 def words_and_numbers(text):
@@ -33,24 +36,27 @@ def test_examples_and_links(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
     monkeypatch.setenv("COLUMNS", "100")
-    for example in "".join(blocks(page, "console")).split("$ ")[1:]:
-        line, _, shown = example.partition("\n")
+    for example in re.split(r"(?m)^\$ ", "".join(blocks(page, "console")))[1:]:
+        line, shown = re.split(r"(?<!\\)\n", example, maxsplit=1)
         if line == "make test":  # this is it
             continue
         line = {"make": "pyport parity"}.get(line, line)
         done = subprocess.run(line, shell=True, capture_output=True, text=True)
-        assert done.returncode in (0, 1, 2 * ("missing" in shown)) and not done.stderr, line
+        status = int(stated[1]) if (stated := re.search(r"# exit status (\d+)$", line)) else 0
+        assert done.returncode == status, f"{line}\n{done.stdout}{done.stderr}"
+        assert shown or not done.stderr, line
         if shown:
-            (words, numbers), expected = words_and_numbers(done.stdout), words_and_numbers(shown)
+            words, numbers = words_and_numbers(done.stdout + done.stderr)
+            expected = words_and_numbers(shown)
             assert words == expected[0], line
             assert numbers == pytest.approx(expected[1], rel=1e-9, abs=1e-12), line
     session = doctest.DocTestParser().get_doctest("\n".join(blocks(page, "pycon")), {}, "", "", 0)
     assert doctest.DocTestRunner().run(session).failed == 0
     for code in blocks(page, "python") if page.name == "exercises.md" else ():
-        assert code == (ROOT / "docs/examples/grade.py").read_text()
-    for target in re.findall(r"\]\(([^)#]+)", page.read_text()):
+        assert code == (ROOT / "docs/examples/grade.py").read_text("utf-8")
+    for target in re.findall(r"\]\(([^)#]+)", page.read_text("utf-8")):
         assert (page.parent / target).exists(), target
 
 
 def test_the_side_by_side_page_is_fresh():
-    assert (ROOT / "docs/side-by-side.md").read_text() == side_by_side(), "run `make docs`"
+    assert (ROOT / "docs/side-by-side.md").read_text("utf-8") == side_by_side(), "run `make docs`"
