@@ -59,12 +59,15 @@ class Channel:
 
     def _listen(self, at_end: Callable[[], object]) -> None:
         with suppress(EOFError, OSError, MemoryError):
-            while True:
-                self.inbox.put((self, self._read(int.from_bytes(self._read(8)))))
+            self._read_messages()
         at_end()
         self._stop_reading()
         self.ended.set()
         self.inbox.put((self, None))
+
+    def _read_messages(self) -> None:
+        while True:
+            self.inbox.put((self, self._read(int.from_bytes(self._read(8)))))
 
     def _read(self, size: int) -> bytes:
         assert self._reading is not None

@@ -24,13 +24,15 @@ START_SECONDS = 120
 _ROOT = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
 # It imports this very pyport, and nothing from the user's folders.
 _BOOT = (
-    "import sys; sys.path.insert(0, sys.argv.pop()); import pyport; del sys.path[0]; "
-    "from pyport.core.children import _live; _live(*sys.argv[1:])"
+    "import sys; sys.path.insert(0, sys.argv.pop()); import pyport; "
+    "sys.path.append(sys.path.pop(0)); from pyport.core.children import _live; _live(*sys.argv[1:])"
 )
 # The matrices are small: threads would slow the start, fight over cores, and not survive a fork.
 ONE_THREAD = dict.fromkeys(
     ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
+
+_GREETING = b"\0pyport\0"
 
 _living: set["Child"] = set()
 
@@ -95,6 +97,12 @@ class Child(Channel):
             self._process.wait()
         self.kill()
         remove_folder(self.folder)
+
+    def _read_messages(self) -> None:
+        heard = b""
+        while not heard.endswith(_GREETING):  # a sitecustomize.py may have printed before it
+            heard += self._read(1)
+        super()._read_messages()
 
 
 def temporary_in(folder: str) -> dict[str, str]:
@@ -163,6 +171,7 @@ def _live(module: str, folder: str) -> NoReturn:
         finally:
             os._exit(0)
 
+    os.write(1, _GREETING)
     parent = Channel(os.dup(0), os.dup(1))
     null = os.open(os.devnull, os.O_RDWR)
     os.dup2(null, 0)

@@ -11,6 +11,7 @@ import signal
 import sys
 import tempfile
 import time
+import traceback
 import warnings
 from collections import deque
 from contextlib import suppress
@@ -53,7 +54,8 @@ class Fork(Channel):
 
     def close(self) -> None:
         kill_family(self.pid)
-        os.waitpid(self.pid, 0)
+        with suppress(ChildProcessError):  # the caller may have had SIGCHLD ignored
+            os.waitpid(self.pid, 0)
         remove_folder(self.folder)
 
 
@@ -125,7 +127,11 @@ class Helper:
             for running in list(self.running.values()):
                 self._end(running, running.past_limit())
         while self.waiting and len(self.running) < cores():
-            self._start(self.waiting.popleft())
+            order = self.waiting.popleft()
+            try:
+                self._start(order)
+            except OSError:  # no room for another process or folder
+                self.caller.send(Outcome(order.number, [], fault=traceback.format_exc()))
 
     def _accept(self, order: Order) -> None:
         self.setting = order.setting or self.setting

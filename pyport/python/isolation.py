@@ -81,19 +81,20 @@ def run_isolated(
     preload: modules to import once for all later jobs. It may grow while jobs are drawn.
     shared: sent once; if it is given, each job is called with it.
     """
-    import cloudpickle
+    from pyport.python.sending import pickled, users_modules
 
-    arguments = cloudpickle.dumps(() if shared is _NOTHING else (shared,))
+    modules = users_modules()
+    arguments = pickled(() if shared is _NOTHING else (shared,), modules)
     path = [os.path.abspath(folder) for folder in sys.path]
     run = _Run(Setting(seconds, path, dict(os.environ), arguments))
     try:
         for number, job in enumerate(jobs):
             try:
-                pickled = cloudpickle.dumps(job)
+                data = pickled(job, modules)
             except Exception:
                 yield Outcome(number, [], fault=traceback.format_exc())
                 continue
-            run.send(number, pickled, preload)
+            run.send(number, data, preload)
             while len(run.pending) > cores():  # one more than run, so that no core waits for us
                 yield from run.outcomes()
         while run.pending:
@@ -125,7 +126,9 @@ class _Run:
             self.send(number, job)
             outcome = self._receive()
             self.pending.clear()
-            yield outcome or Outcome(number, [], fault="The helper process was killed, twice.")
+            yield outcome or Outcome(
+                number, [], fault="The helper process failed or was killed, twice."
+            )
 
     def end(self) -> None:
         if self.helper and self.pending:
