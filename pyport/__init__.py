@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from pyport.fitting.model import fit as fit
+    from pyport.fitted import fit as fit
     from pyport.fitting.table import load as load
     from pyport.parity.check import assert_parity as assert_parity
     from pyport.parity.check import check as check
@@ -18,7 +18,7 @@ _HOMES = {
     "gradientDescentMulti": "regression",
     "meanNormalization": "regression",
     "load": "fitting.table",
-    "fit": "fitting.model",
+    "fit": "fitted",
     "check": "parity.check",
     "assert_parity": "parity.check",
 }

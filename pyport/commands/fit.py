@@ -6,6 +6,7 @@ from argparse import ArgumentParser, Namespace
 from itertools import chain
 from pathlib import Path
 
+from pyport.commands.choices import add_choices, choices
 from pyport.commands.output import add_json, progress, say, to_json
 from pyport.core.errors import PyportError
 from pyport.core.files import PLOT_SUFFIXES, check_output
@@ -18,7 +19,7 @@ PURPOSE = "run a lesson of the course, or fit your own table"
 def add_arguments(parser: ArgumentParser) -> None:
     data = parser.add_mutually_exclusive_group(required=True)
     data.add_argument(
-        "file", nargs="?", type=Path, metavar="FILE", help="a table; the last column is the target"
+        "file", nargs="?", type=Path, metavar="FILE", help="a table as text, or a .mat file"
     )
     data.add_argument("--lesson", choices=LESSONS, help="the notes' data and settings")
     parser.add_argument(
@@ -39,14 +40,16 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--plot", type=Path, metavar="FILE", help="draw the figures, as .png, .svg or .pdf"
     )
+    add_choices(parser)
     add_json(parser)
 
 
 def run(args: Namespace) -> int:
-    from pyport.fitting.model import fit_blocks
+    from pyport.fitting.model import fit_reduced
+    from pyport.fitting.reduction import reduce_and_sample
     from pyport.fitting.refusals import check_settings
     from pyport.fitting.table import Table
-    from pyport.view.fit import epoch_lines, fit_text, prediction_line, remarks
+    from pyport.view.fit import epoch_lines, fit_text, prediction_line, remarks, selection_lines
 
     lesson = LESSONS.get(args.lesson)
     path = DATA / lesson.file if lesson else args.file
@@ -61,29 +64,33 @@ def run(args: Namespace) -> int:
     examples = [_example(text) for text in args.predict]
     if args.plot:
         check_output(args.plot, PLOT_SUFFIXES, [path])
-    table, size = Table(path), path.stat().st_size if path.is_file() else 0
+    table = Table(path, choices(args)._replace(names=lesson.names if lesson else ()))
+    size = path.stat().st_size if path.is_file() else 0
     with progress("Reading", size, wanted=size > 20_000_000) as advance:
-        blocks = table.blocks(advance)
-        first = next(blocks)
-        names = lesson.names if lesson else table.names
-        result = fit_blocks(chain([first], blocks), names, alpha, iterations, normalize)
+        reduced, sample = reduce_and_sample(table.blocks(advance))
+    result = fit_reduced(reduced, sample, table.selection, alpha, iterations, normalize)
     predictions = [float(result.predict([example])[0]) for example in examples]
     if args.plot:
-        result.plot(args.plot)
+        from pyport.view.plots import sheet
+
+        sheet(result, args.plot)
     if args.json:
-        answer = result.as_json() | {"predictions": predictions}
+        answer = result.as_json() | table.selection.as_json() | {"predictions": predictions}
         if every:
             answer["epochs"] = [{"epoch": k, "theta": t.tolist()} for k, t in result.epochs(every)]
         say(to_json(answer))
         if not (result.converged and result.outlook.unique):
             print("\n".join(remarks(result)), file=sys.stderr)
         return 0
+    for line in selection_lines(table.selection):
+        say(line)
     for line in chain(epoch_lines(result, every), [""]) if every else ():
         say(line)
     say(fit_text(result))
     for example, predicted in zip(examples, predictions, strict=True):
         say(prediction_line(result, example, predicted))
-    if lesson and (alpha, iterations) == (lesson.alpha, lesson.iterations):
+    as_taught = lesson and (alpha, iterations) == (lesson.alpha, lesson.iterations)
+    if lesson and as_taught and tuple(result.names) == lesson.names:
         say("\n" + textwrap.fill(lesson.remark, 79, break_on_hyphens=False))
     if args.plot:
         say(f"Wrote {args.plot}")

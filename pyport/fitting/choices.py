@@ -13,6 +13,7 @@ class Choices(NamedTuple):
     features: Sequence[str | int] = ()
     header: bool | None = None
     skip_incomplete: bool = False
+    names: Sequence[str] = ()  # for a file that has no header
     for_load: bool = False  # then no column is dropped unasked, and advice is spelt as Python
 
     def spelt(self, option: str, keyword: str) -> str:
@@ -31,7 +32,8 @@ class Column(NamedTuple):
 
 class Selection(NamedTuple):
     used: list[Column]  # the features, then the target
-    left_out: list[Column]
+    left_out: Sequence[Column] = ()
+    choices: Choices | None = None  # None for arrays that came from no file
     other_variables: Sequence[str] = ()
     numbered_header: bool = False  # a first row such as 0,1,2 was taken for a header, unasked
     skipped_rows: int = 0
@@ -40,6 +42,15 @@ class Selection(NamedTuple):
     def names(self) -> list[str]:
         *features, target = self.used
         return [*(column.name or f"x{column.number}" for column in features), target.name or "y"]
+
+    def without(self, column: Column) -> str:
+        """Advice on leaving out a column, and others that hold no numbers, if enough remain."""
+        kept = [c.number for c in self.used if c != column and c.kind == "numbers"]
+        if not self.choices or len(kept) < 2:
+            return ""
+        *features, target = kept
+        option = f"--features {','.join(map(str, features))} --target {target}"
+        return f", or leave the column out with {self.choices.spelt(option, f'{features=}, {target=}')}"
 
     def as_json(self) -> dict[str, Any]:
         return {

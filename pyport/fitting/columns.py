@@ -3,11 +3,13 @@
 from collections.abc import Collection, Iterable, Sequence
 
 from pyport.fitting.choices import Choices, Column, Selection
-from pyport.fitting.refusals import MAX_FEATURES, Unclear
+from pyport.fitting.refusals import Unclear
 
 
 def select(columns: list[Column], choices: Choices) -> Selection:
     """A column that is used may still hold no numbers; reading it then says so, with the cell."""
+    if choices.names:
+        columns = [c._replace(name=name) for c, name in zip(columns, choices.names, strict=True)]
     names = [column.name for column in columns]
     features = [_find(key, columns) for key in keys(choices.features, names)]
     target = [] if choices.target is None else [_find(choices.target, columns)]
@@ -16,16 +18,21 @@ def select(columns: list[Column], choices: Choices) -> Selection:
         raise Unclear(None, f"{twice.label} is chosen twice; give each column once")
     rest = [c for c in columns if c not in asked and not _is_spare(c, choices)]
     used = features + (target or rest[-1:]) if features else rest + target
-    left_out = [column for column in columns if column not in used]
-    if len(used) > MAX_FEATURES + 1:
-        raise Unclear(None, f"it has over {MAX_FEATURES + 1} columns, the limit; keep fewer")
+    # Below a header, an empty column with no name is only a margin.
+    left_out = [
+        c for c in columns if c not in used and (c.name or c.kind != "empty" or not any(names))
+    ]
+    for column in used:
+        if column.kind == "row numbers" and not column.name and column not in asked:
+            advice = Selection(used, left_out, choices).without(column)
+            raise Unclear(None, f"{column.label} may be row numbers; give it a name{advice}")
     if not used or not choices.for_load and (len(used) < 2 and left_out or used == features):
         raise Unclear(
             None,
             "a fit needs a column of numbers for the target and one or more for the features; "
             f"choose with --target and --features from {listed(columns)}",
         )
-    return Selection(used, left_out)
+    return Selection(used, left_out, choices)
 
 
 def keys(features: Sequence[str | int], names: Collection[str]) -> list[str | int]:
@@ -45,20 +52,11 @@ def listed(columns: Iterable[Column]) -> str:
     return ", ".join(map(entry, columns))
 
 
-def without(column: Column, selection: Selection, choices: Choices) -> str:
-    """Advice on leaving out a column, and any others that hold no numbers; empty if too few do."""
-    kept = [c.number for c in selection.used if c != column and c.kind == "numbers"]
-    if len(kept) < 2:
-        return ""
-    *features, target = kept
-    option = f"--features {','.join(map(str, features))} --target {target}"
-    return f", or leave it out with {choices.spelt(option, f'features={features}, {target=}')}"
-
-
 def _is_spare(column: Column, choices: Choices) -> bool:
     if column.kind == "empty":
         return not column.name
-    return column.kind in ("text", "row numbers") and not choices.for_load
+    keeps_all = choices.for_load and not choices.features
+    return column.kind in ("text", "row numbers") and not keeps_all
 
 
 def _find(key: str | int, columns: list[Column]) -> Column:

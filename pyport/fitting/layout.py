@@ -1,84 +1,75 @@
-"""Work out from the top of a data file how it is laid out: separator, decimal mark and header."""
+"""Work out from the top of a data file its separator, decimal mark, header and columns."""
 
-import csv
 import re
 from collections import Counter
-from contextlib import suppress
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import NamedTuple, TypeVar
 
-from pyport.fitting.refusals import Unclear
-
-NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
-# A spreadsheet's #N/A, #REF! or #### is a cell, and the % of "50%" or "50 %" is a unit.
-_COMMENT = re.compile(
-    r"^\s*(%|#(?!N/A|NV\b|[A-Z/0]+[!?]|##+[,;\t ]+[-\d])).*"
-    r"|(\s%|#(?!N/A|[A-Z/0]+[!?]))(?=.*([^\W\d_eE]|\ufffd)).*"
+from pyport.fitting.cells import (
+    are_row_numbers,
+    content,
+    is_missing,
+    is_number,
+    kind_of,
+    split,
+    trimmed,
 )
-_EMPTY = re.compile(r"""[\s,;|"]*""")
-_NO_VALUE = re.compile(r"[-+]?(nan|inf|na|n/a|null|none|\?|)|#.*[!?A]", re.IGNORECASE)
-_SAMPLE = 2000
+from pyport.fitting.choices import Choices, Column
+from pyport.fitting.header import is_header
+from pyport.fitting.refusals import Unclear, check_columns
+
+SAMPLE = 2000  # rows
 _T = TypeVar("_T")
+_Lines = list[tuple[int, str]]  # each with its index in the file
 
 
 class Layout(NamedTuple):
     separator: str | None  # None for any run of white space
     decimal_comma: bool
-    margin: int  # empty columns on the left
-    width: int
-    names: list[str] | None
+    columns: list[Column]
     start: int  # the index of the first line of numbers
+    numbered_header: bool
 
 
-def content(line: str) -> str:
-    """The line without its comment; nothing if it has no cells."""
-    if "%" in line or "#" in line:
-        line = _COMMENT.sub("", line, count=1)
-    return "" if _EMPTY.fullmatch(line) else line
+class _Shape(NamedTuple):
+    """What most rows look like."""
+
+    separator: str | None
+    cells: int
+    width: int  # without the empty cells at the end
+    numeric: list[int]  # where the numbers stand
 
 
-def split(line: str, separator: str | None) -> list[str]:
-    """The cells of a line, less any empty ones at its end."""
-    line = line.rstrip(" \t,;|")
-    cells = line.split(separator)
-    if '"' in line:
-        quoted = csv.reader(
-            [line if separator else " ".join(cells)],
-            delimiter=separator or " ",
-            skipinitialspace=True,
-            strict=True,
-        )
-        with suppress(csv.Error):  # then the stray quote is reported with its cell
-            cells = next(quoted)
-    cells = [cell.strip() for cell in cells]
-    while cells and not cells[-1]:
-        cells.pop()
-    return cells
-
-
-def find_layout(lines: list[str]) -> Layout:
+def find_layout(lines: list[str], choices: Choices) -> Layout:
     filled = list(
-        islice(((k, text) for k, line in enumerate(lines) if (text := content(line))), _SAMPLE)
+        islice(((k, text) for k, line in enumerate(lines) if (text := content(line))), SAMPLE)
     )
-    numeric = [(k, text) for k, text in filled if _mostly_digits(text)]
-    numeric = numeric or [(k, text) for k, text in filled if re.search(r"\d", text)]
-    if not numeric:
+    likely = [(k, text) for k, text in filled if re.search(r"\d", text)]
+    if not likely:
         raise Unclear(None, "it has no rows of numbers; save the table as CSV, one row a line")
-    separator = _separator(numeric)
-    rows = [(k, split(text, separator)) for k, text in numeric]
-    margin = min(next((n for n, cell in enumerate(cells) if cell), 0) for _, cells in rows)
-    width = _commonest(
-        [len(cells) for _, cells in reversed(rows)]
-        if len(rows) > 2
-        else [max(len(c) for _, c in rows)]
+    plain = [(k, text) for k, text in likely if _mostly_digits(text)]
+    likely = plain if 3 * len(plain) >= len(likely) else likely
+    shape = _shape(likely)
+    first = next(
+        (n for n, (_, text) in enumerate(filled) if _is_data(text, shape)), filled.index(likely[0])
     )
-    start = next((k for k, text in filled if _is_data(text, separator, width)), numeric[0][0])
-    above = [(k, text) for k, text in filled if k < start]
-    names = _names(above, lines[:start], separator, margin, width)
-    body = [(k, split(text, separator)) for k, text in filled if k >= start]
-    return Layout(
-        separator, _decimal_comma(body, separator, names), margin, width - margin, names, start
-    )
+    while first and _is_incomplete_row(filled[first - 1][1], shape):
+        first -= 1
+    rows = [(k, split(text, shape.separator)) for k, text in filled[first:]]
+    names, numbered = None, False
+    if first:
+        k = filled[first - 1][0]
+        names = _names(k, lines[k], filled[first][1], rows, shape)
+        if names and choices.header is False:
+            names, rows = None, [(k, split(lines[k], shape.separator)), *rows]
+    elif choices.header is None:
+        names = _commented_names(lines[: rows[0][0]], shape)
+    if not names and _starts_with_header(rows, choices):
+        names, rows, numbered = trimmed(rows[0][1]), rows[1:], choices.header is None
+    if not rows:
+        raise Unclear(None, "it has no rows below its header; give a table of numbers")
+    comma = _decimal_comma(rows, shape.separator, names)
+    return Layout(shape.separator, comma, _columns(names, rows, shape), rows[0][0], numbered)
 
 
 def _commonest(values: list[_T]) -> _T:
@@ -89,17 +80,38 @@ def _mostly_digits(text: str) -> bool:
     return 2 * len(re.findall(r"\d", text)) > len(re.findall(r"\w|\ufffd", text))
 
 
-def _separator(rows: list[tuple[int, str]]) -> str | None:
-    def of(text: str) -> str | None:
-        text = re.sub(r'"[^"]*"', "0", text).strip(" \t,;|")
-        marks = (";", "|", ",") if re.search(r",\s", text) else (";", "|", "\t", ",")
-        mark = next((mark for mark in marks if mark in text), None)
-        return "both" if mark == "," and re.search(r"\d\s+[-+]?\d", text) else mark
+def _transposed(rows: list[list[str]]) -> list[list[str]]:
+    return [list(column) for column in zip_longest(*rows, fillvalue="")]
 
-    separator = _commonest([of(text) for _, text in rows])
+
+def _shape(lines: _Lines) -> _Shape:
+    separator = _separator(lines)
+    rows = [split(text, separator) for _, text in reversed(lines)]
+    usual = _commonest if len(rows) > 2 else max
+    cells, width = usual([len(row) for row in rows]), usual([len(trimmed(row)) for row in rows])
+    check_columns(width - next((k for k, cell in enumerate(rows[0]) if cell), 0))
+    columns = _transposed([row[:cells] for row in rows[-200:]])
+    numeric = [k for k, column in enumerate(columns) if kind_of(column) == "numbers"]
+    return _Shape(separator, cells, width, numeric)
+
+
+def _separator_of(text: str) -> str | None:
+    """The first mark that sets a number apart; others may belong to a cell of text."""
+    text = re.sub(r'"[^"]*"', lambda quoted: "0" if is_number(quoted[0][1:-1]) else "q", text)
+    text = text.strip(" \t,;|")
+    order = ";|," if re.search(r",\s", text) else ";|\t,"
+    marks = [mark for mark in order if mark in text]
+    parting = (m for m in [*marks, None] if any(is_number(c.strip()) for c in text.split(m)))
+    mark = next(parting, marks[0] if marks else None)
+    spaced = r"(^|,)\s*[-+\d.eE]*\d\s+[-+]?\d[-+\d.eE\s]*(,|$)"
+    return "both" if mark in (",", None) and "," in marks and re.search(spaced, text) else mark
+
+
+def _separator(rows: _Lines) -> str | None:
+    separator = _commonest([_separator_of(text) for _, text in rows[:200]])
     if separator == "both":
         raise Unclear(
-            next(k for k, text in rows if of(text) == "both"),
+            next(k for k, text in rows if _separator_of(text) == "both"),
             "the separator is ambiguous, as both commas and spaces stand between digits; "
             "save it with semicolons between the columns, and no thousands separators",
         )
@@ -115,14 +127,19 @@ def _separator(rows: list[tuple[int, str]]) -> str | None:
     return separator
 
 
-def _is_data(text: str, separator: str | None, width: int) -> bool:
+def _is_data(text: str, shape: _Shape) -> bool:
     """Whether a line is a row of the table, even a faulty one, and not a title or a header."""
-    cells = split(text, separator)
-    numbers = sum(bool(NUMBER.fullmatch(cell.replace(",", "."))) for cell in cells)
-    if len(cells) == width and numbers >= (1 if separator else width / 2):
+    row = split(text, shape.separator)
+    cells = trimmed(row)
+    numbers = sum(map(is_number, cells))
+    if len(row) == shape.cells and 2 * sum(is_number(row[k]) for k in shape.numeric) > len(
+        shape.numeric
+    ):
         return True
-    valueless = all(_NO_VALUE.fullmatch(cell) or re.match(r"[-+$]?\d", cell) for cell in cells)
-    return len(cells) == width and valueless or numbers * 2 > len(cells) or _is_garbled_row(text)
+    if len(cells) != shape.width:
+        return 2 * numbers > len(cells) or _is_garbled_row(text)
+    valueless = all(is_missing(cell) or re.match(r"[-+$]?\d|#.*[!?]$", cell) for cell in cells)
+    return valueless or numbers >= (1 if shape.separator else shape.width / 2)
 
 
 def _is_garbled_row(text: str) -> bool:
@@ -130,35 +147,76 @@ def _is_garbled_row(text: str) -> bool:
     return _mostly_digits(text) and not re.search(r"([^\W\d_]|\ufffd){2,}:? ", text)
 
 
+def _is_incomplete_row(text: str, shape: _Shape) -> bool:
+    row = split(text, shape.separator)
+    if len(row) != shape.cells or not shape.numeric:
+        return False
+    return all(is_missing(row[k]) or is_number(row[k]) for k in shape.numeric)
+
+
 def _names(
-    above: list[tuple[int, str]], top: list[str], separator: str | None, margin: int, width: int
+    k: int, text: str, below: str, rows: list[tuple[int, list[str]]], shape: _Shape
 ) -> list[str] | None:
-    if not above:  # numpy.savetxt puts the header in a comment
-        comments = [line.lstrip("#% ") for line in top if line.strip()][-1:]
-        cells = split(comments[0], separator) if comments and separator else []
-        return cells if len(cells) == width and all(cells) and not margin else None
-    k, text = above[-1][0], top[above[-1][0]]
-    cells = split(text, separator)
-    named = [cell for cell in cells if cell]
-    if (
-        len(cells) == width
-        and not cells[margin]
-        and all(cells[margin + 1 :])
-        and width > margin + 1
-    ):
-        raise Unclear(
-            k, "the first column has no name, so it may be row numbers; delete it, or name it"
-        )
-    if len(named) == width - margin and len(cells) in (width, len(named)):
-        return named
-    if separator and len(named) > 1 and len(cells) != width and not re.search(r", |: ", text):
+    """The cells of the line above the numbers, unless it is a title."""
+    cells = trimmed(split(text, shape.separator))
+    named = sum(map(bool, cells))
+    margin = min(next((n for n, cell in enumerate(row) if cell), 0) for _, row in rows)
+    if shape.width <= len(cells) <= max(len(row) for _, row in rows):
+        return cells if 2 * named >= shape.width - margin else None
+    unheaded = 1 if text.startswith('"') and below.startswith('"') else margin  # R's row names
+    if named == len(cells) == shape.width - unheaded:
+        return [""] * unheaded + cells
+    if shape.separator and named > 1 and not re.search(r", |: ", text):
         raise Unclear(
             k,
-            f"the header names {len(named)} columns but the rows have {width - margin}; look for "
-            "an "
-            "empty column, or for a separator that is also the decimal or thousands mark",
+            f"the header names {named} columns but the rows have {shape.width - margin}; look for "
+            "an empty column, or for a separator that is also the decimal or thousands mark",
         )
     return None
+
+
+def _commented_names(top: list[str], shape: _Shape) -> list[str] | None:
+    """numpy.savetxt puts the header in a comment, and "#,size,price" looks like one."""
+    comments = [line.lstrip("#% ") for line in top if line.strip()]
+    if not comments or not shape.separator:
+        return None
+    cells = trimmed(split(comments[-1], shape.separator))
+    named = all(cells[1:]) and not any(map(is_number, cells))
+    return cells if len(cells) == shape.width and named else None
+
+
+def _starts_with_header(rows: list[tuple[int, list[str]]], choices: Choices) -> bool:
+    """Whether a first row that has numbers in it names the columns."""
+    if choices.header is not None:
+        return choices.header
+    (k, row), below = rows[0], [row for _, row in rows[1:]]
+    verdict = is_header(trimmed(row), _transposed(below)) if below else False
+    if verdict is not None:
+        return verdict
+    raise Unclear(
+        k,
+        f"{','.join(trimmed(row))[:40]!r} may be a header or a row of data; say which with "
+        + choices.spelt("--header yes or --header no", "header=True or header=False"),
+    )
+
+
+def _columns(
+    names: list[str] | None, rows: list[tuple[int, list[str]]], shape: _Shape
+) -> list[Column]:
+    width = max(shape.cells, len(names or ()))
+    below = _transposed([[""] * width, *(row[:width] for _, row in rows)])
+    if names is None:
+        return [Column(k, "", kind_of(cells)) for k, cells in enumerate(below, 1)]
+    columns: list[Column] = []
+    for k, (name, cells) in enumerate(zip(names, below, strict=False), 1):
+        kind = kind_of(cells)
+        is_first = all(column.kind != "numbers" for column in columns)
+        if kind == "numbers" and are_row_numbers(name, cells, is_first):
+            kind = "row numbers"
+        # What pandas numbers from 0 is no name here, and nor is one that was not saved as Unicode.
+        nameless = "\ufffd" in name or name.isdigit() and int(name) < width
+        columns.append(Column(k, "" if nameless else name, kind))
+    return columns + [Column(k + 1, "", "empty") for k in range(len(names), width)]
 
 
 def _decimal_comma(
@@ -182,8 +240,8 @@ def _decimal_comma(
         raise Unclear(
             k,
             f"{cell!r} is ambiguous, as its {mark!r} may be a decimal mark or a thousands "
-            "separator; "
-            "save the table with commas between the columns, and no thousands separators",
+            "separator; save the table with commas between the columns, and no "
+            "thousands separators",
         )
     if separator == "," and not names:
         for k, cells in rows:

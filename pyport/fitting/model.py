@@ -1,29 +1,24 @@
 """Fit a line, a plane or more by the course's gradient descent."""
 
-import html
-import os
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from pyport.core.errors import PyportError
+from pyport.fitting.choices import Column, Selection
 from pyport.fitting.convergence import CLOSE, Outlook
-from pyport.fitting.reduction import Reduced, Sample, reduce_table
+from pyport.fitting.reduction import Reduced, reduce_and_sample
 from pyport.fitting.refusals import (
     MAX_ITERATIONS,
     as_floats,
     check_settings,
     check_table,
     check_width,
-    default_names,
 )
 from pyport.regression import Array, computeCostMulti, gradientDescentMulti
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 
 @dataclass(repr=False, eq=False)
@@ -40,6 +35,7 @@ class Fit:
     outlook: Outlook
     reduced: Reduced
     sample: Array  # some rows of [x y]
+    labels: tuple[object, ...] = ()  # of the features, if they came from pandas
 
     @property
     def rows(self) -> int:
@@ -73,9 +69,7 @@ class Fit:
     def predict(self, x: ArrayLike) -> Any:
         """In raw units: a float for one example, and an array for a table or a list of them."""
         n, features = len(self.mu), self.names[:-1]
-        if hasattr(x, "columns") and sorted(map(str, x.columns)) == sorted(set(features)):
-            x = np.asarray(x)[:, [[*map(str, x.columns)].index(name) for name in features]]
-        values = as_floats(x, "x")
+        values = as_floats(self._by_label(x) if hasattr(x, "keys") else x, "x")
         rows = values[..., None] if n == 1 and values.ndim < 2 else values
         if rows.ndim not in (1, 2) or rows.shape[-1] != n:
             raise PyportError(
@@ -84,12 +78,6 @@ class Fit:
             )
         predicted = self.theta[0] + ((rows - self.mu) / self.sigma) @ self.theta[1:]
         return predicted if predicted.ndim else float(predicted)
-
-    def plot(self, path: str | os.PathLike[str] | None = None) -> "Figure":
-        """The sheet of figures; written to `path` too, if one is given."""
-        from pyport.view.plots import sheet
-
-        return sheet(self, path)
 
     def epochs(self, every: int) -> Iterator[tuple[int, Array]]:
         """theta at epochs 0, every, 2 * every and so on. Epoch k is after k + 1 iterations."""
@@ -101,28 +89,26 @@ class Fit:
         fields = "rows theta mu sigma cost alpha iterations converged least_squares coefficients"
         return {name: np.asarray(getattr(self, name)).tolist() for name in fields.split()}
 
-    def __repr__(self) -> str:
-        from pyport.view.fit import fit_text
+    def _by_label(self, x: Any) -> Any:
+        """A DataFrame, Series or dict, with its features in the order that they were fitted in."""
+        labels = self.labels or self.names[:-1]
+        given = list(x.keys())
+        if all(given.count(label) == 1 for label in labels):
+            return np.stack([as_floats(x[label], str(label)) for label in labels], axis=-1)
+        several_examples = len(labels) == 1 and np.ndim(x) == 1
+        named = any(isinstance(label, str) for label in self.labels) or isinstance(x, dict)
+        if named and any(isinstance(key, str) for key in given) and not several_examples:
+            raise PyportError(
+                f"cannot predict from {', '.join(map(str, given))}; give each feature once, by "
+                f"its name: {', '.join(map(str, labels))}"
+            )
+        return x
 
-        return fit_text(self)
 
-    def _repr_html_(self) -> str:
-        return f"<pre>{html.escape(repr(self))}</pre>"
-
-
-def fit(
-    x: ArrayLike,
-    y: ArrayLike,
-    *,
-    alpha: float | None = None,
-    iterations: int | None = None,
-    normalize: bool = True,
+def fit_arrays(
+    x: ArrayLike, y: ArrayLike, alpha: float | None, iterations: int | None, normalize: bool
 ) -> Fit:
-    """Fit y to the columns of x, which needs no column of ones.
-
-    With no alpha, a stable one is chosen. With no count, the descent runs until theta is within
-    1e-6 of least squares, and raises ValueError if it cannot get there.
-    """
+    check_settings(alpha, iterations)
     features, target = as_floats(x, "x"), as_floats(y, "y")
     features = features[:, None] if features.ndim == 1 else features
     if (
@@ -135,9 +121,12 @@ def fit(
             "and y one value for each row"
         )
     n = features.shape[1]
-    columns = getattr(x, "columns", [getattr(x, "name", None)] * n)
-    labels = [*columns, getattr(y, "name", None)]
-    names = [a if isinstance(a, str) else b for a, b in zip(labels, default_names(n), strict=True)]
+    labels = tuple(getattr(x, "columns", [x.name] if hasattr(x, "name") else []))
+    given = [*(labels or [None] * n), getattr(y, "name", None)]
+    selection = Selection(
+        [Column(k, label if isinstance(label, str) else "") for k, label in enumerate(given, 1)]
+    )
+    names = selection.names
 
     def blocks() -> Iterator[Array]:
         step = 1 + 200_000 // (n + 1)
@@ -152,24 +141,20 @@ def fit(
             yield block
 
     check_width(n)
-    return fit_blocks(blocks(), names, alpha, iterations, normalize)
+    result = fit_reduced(*reduce_and_sample(blocks()), selection, alpha, iterations, normalize)
+    return replace(result, labels=labels) if len(set(labels)) == n else result
 
 
-def fit_blocks(
-    blocks: Iterable[Array],
-    names: Sequence[str] | None,
+def fit_reduced(
+    reduced: Reduced,
+    sample: Array,
+    selection: Selection,
     alpha: float | None,
     iterations: int | None,
     normalize: bool,
 ) -> Fit:
-    """`fit`, for a table [x y] of finite numbers that comes a block of rows at a time."""
-    check_settings(alpha, iterations)
-    sample = Sample()
-    with np.errstate(all="ignore"):
-        reduced = reduce_table(map(sample.take, blocks))
-    n = len(reduced.means) - 1
-    names = list(names or default_names(n))
-    check_table(reduced, names)
+    check_table(reduced, selection)
+    n, names = len(reduced.means) - 1, selection.names
     mu, sigma = scaling(reduced, normalize)
     outlook = Outlook(reduced, mu, sigma)
     if alpha is not None and alpha >= outlook.stable_alpha:
@@ -182,7 +167,7 @@ def fit_blocks(
     theta, J_history = gradientDescentMulti(
         *reduced.problem(mu, sigma), np.zeros(n + 1), rate, count
     )
-    result = Fit(theta, J_history, mu, sigma, rate, normalize, names, outlook, reduced, sample.rows)
+    result = Fit(theta, J_history, mu, sigma, rate, normalize, names, outlook, reduced, sample)
     if iterations is None and not result.converged:
         raise _out_of_reach(result)
     return result

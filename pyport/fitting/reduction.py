@@ -54,6 +54,14 @@ def reduce_table(blocks: Iterable[Array]) -> Reduced:
     return Reduced(m, origin + R[0, 1:] / R[0, 0], R[1:, 1:] / np.sqrt(m))
 
 
+def reduce_and_sample(blocks: Iterable[Array]) -> tuple[Reduced, Array]:
+    """Both in one pass, so that a file is read once."""
+    sample = Sample()
+    with np.errstate(all="ignore"):
+        reduced = reduce_table(map(sample.take, blocks))
+    return reduced, sample.rows
+
+
 class Sample:
     """An even sample of the rows that pass by: those that draw the smallest lots."""
 

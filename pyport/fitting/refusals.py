@@ -2,17 +2,19 @@
 
 import math
 import numbers
-from collections.abc import Sequence
+from datetime import date, timedelta
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from pyport.core.errors import PyportError
+from pyport.fitting.choices import Selection
 from pyport.fitting.reduction import Reduced
 from pyport.regression import Array
 
 MAX_FEATURES = 500
 MAX_ITERATIONS = 1_000_000
+_TIMES = (date, timedelta, np.datetime64, np.timedelta64)
 
 
 class Unclear(Exception):
@@ -30,7 +32,7 @@ def check_settings(alpha: float | None, iterations: int | None) -> None:
         )
 
 
-def check_table(reduced: Reduced, names: Sequence[str] | None) -> None:
+def check_table(reduced: Reduced, selection: Selection) -> None:
     """Refuse a table that has no single sensible fit."""
     n = len(reduced.means) - 1
     check_width(n)
@@ -39,17 +41,21 @@ def check_table(reduced: Reduced, names: Sequence[str] | None) -> None:
             f"too few rows: {reduced.rows}, for {n} feature{'s' * (n > 1)} and an intercept; "
             f"give at least {n + 1}"
         )
-    columns = zip(names or default_names(n), reduced.means, reduced.deviations, strict=True)
-    for k, (name, mean, spread) in enumerate(columns):
+    spreads = reduced.deviations
+    for k, (column, name) in enumerate(zip(selection.used, selection.names, strict=True)):
+        where, mean, spread = f"{name} (column {column.number})", reduced.means[k], spreads[k]
         if k < n and spread == 0:
             raise PyportError(
-                f"{name} (column {k + 1}) is constant, so it explains nothing; "
-                "drop it. The column of ones is added for you, after normalising"
+                f"{where} is constant, so it explains nothing (the column of ones is added for "
+                f"you, after normalising); drop it{selection.without(column)}"
             )
         if not (abs(mean) < 1e100 and spread < 1e100) or 0 < spread < 1e-100:
-            raise PyportError(
-                f"{name} (column {k + 1}) is outside 1e-100 to 1e100; change its units"
-            )
+            raise PyportError(f"{where} is outside 1e-100 to 1e100; change its units")
+
+
+def check_columns(count: int) -> None:
+    if count > MAX_FEATURES + 1:
+        raise Unclear(None, f"it has over {MAX_FEATURES + 1} columns, the limit; keep fewer")
 
 
 def check_width(n: int) -> None:
@@ -59,14 +65,18 @@ def check_width(n: int) -> None:
         raise PyportError(f"{n} features are over the limit of {MAX_FEATURES}; keep fewer")
 
 
-def default_names(n: int) -> list[str]:
-    return [*(f"x{k + 1}" for k in range(n)), "y"]
-
-
 def as_floats(values: ArrayLike, name: str) -> Array:
     try:
-        if np.iscomplexobj(values) or np.ma.isMaskedArray(values) and np.ma.is_masked(values):
+        array = np.asarray(values)
+        if array.dtype.kind == "c" or np.ma.isMaskedArray(values) and np.ma.is_masked(values):
             raise ValueError("some values are complex or masked")
-        return np.asarray(values, dtype=float)
+        types = set(map(type, array.flat)) if array.dtype == object else {array.dtype.type}
+        if not any(issubclass(kind, _TIMES) for kind in types):
+            return np.asarray(values if array.dtype == object else array, dtype=float)
     except (TypeError, ValueError) as error:
         raise PyportError(f"{name} is not a table of numbers ({error}); convert it first") from None
+    raise PyportError(
+        f"{name} holds dates or durations, which have no one value as numbers; count days from a "
+        "fixed start, as in (dates - np.datetime64('2020-01-01')) / np.timedelta64(1, 'D'), "
+        "both to fit and to predict"
+    )

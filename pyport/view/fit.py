@@ -43,7 +43,7 @@ def selection_lines(selection: Selection) -> list[str]:
     if selection.numbered_header:
         lines += ["The first row numbers the columns, so it is a header; if not, give --header no."]
     left_out = [
-        f"{column.label} ({'not chosen' if column.kind == 'numbers' else column.kind})"
+        column.label + ("" if column.kind in ("numbers", "units") else f" ({column.kind})")
         for column in selection.left_out
     ]
     if left_out:
@@ -72,12 +72,26 @@ def remarks(fit: Fit) -> list[str]:
 
 
 def equation(fit: Fit) -> str:
-    intercept, *slopes = fit.coefficients
+    (intercept, *slopes), digits = fit.coefficients, _digits(fit)
     terms = [
-        f" {'-' if s < 0 else '+'} {abs(s):.6g} * {n}"
+        f" {'-' if s < 0 else '+'} {abs(s):.{digits}g} * {n}"
         for s, n in zip(slopes, fit.names, strict=False)
     ]
-    return f"{fit.names[-1]} = {intercept:.6g}{''.join(terms)}"
+    return f"{fit.names[-1]} = {intercept:.{digits}g}{''.join(terms)}"
+
+
+def _digits(fit: Fit) -> int:
+    """Six, or more if the equation needs them to give the fit's own predictions.
+
+    It does where a column is far from 0 beside its spread, as Unix times are.
+    """
+    (*means, level), (*spreads, spread) = fit.reduced.means, fit.reduced.deviations
+    for digits in range(6, 17):
+        errors = np.array([float(f"{c:.{digits}g}") - c for c in fit.coefficients])
+        drift = abs(errors @ [1, *means]) + np.abs(errors[1:]) @ spreads
+        if drift <= (1e-4 if digits == 6 else 1e-6) * (spread or abs(level)):
+            return digits
+    return 17
 
 
 def epoch_lines(fit: Fit, every: int) -> Iterator[str]:
@@ -88,5 +102,5 @@ def epoch_lines(fit: Fit, every: int) -> Iterator[str]:
 
 
 def prediction_line(fit: Fit, example: list[float], predicted: float) -> str:
-    given = ", ".join(f"{name}={v:.10g}" for name, v in zip(fit.names, example, strict=False))
-    return f"{given}: {fit.names[-1]} = {predicted:.8g}"
+    given = ", ".join(f"{name}={v:.15g}" for name, v in zip(fit.names, example, strict=False))
+    return f"{given}: {fit.names[-1]} = {predicted:.{max(8, _digits(fit))}g}"

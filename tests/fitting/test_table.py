@@ -8,7 +8,7 @@ from hypothesis.extra.numpy import arrays
 
 from pyport import load
 from pyport.core.errors import PyportError
-from pyport.fitting import table
+from pyport.fitting import text as reader
 
 CLEAN = [[2104, 3, 399.9], [1600, 3, 329.95], [-24, 4, 369]]
 ROWS = "2104,3,399.9\n1600,3,329.95\n-24,4,369\n"
@@ -54,22 +54,22 @@ def test_the_same_numbers(write, content):
 @pytest.mark.parametrize(
     "content, message",
     [
-        ("a,b,c\n\n1,2,3\n4,,6\n", "line 4: column 2 is empty"),
-        ("1,2,3\n4,5,\n7,8,9\n", "line 2: it has 2 cells"),
+        ("a,b,c\n\n1,2,3\n4,,6\n", r"line 4: column 2 \(b\) is empty"),
+        ("1,2,3\n4,5,\n7,8,9\n", "line 2: column 3 is empty"),
         ("1,2\n4,5,6\n7,8,9\n", "line 1: it has 2 cells"),
         (",2,3\n4,5,6\n", "line 1: column 1 is empty"),
         ("1\t2\t3\n4\t\t6\n7\t8\t9\n", "line 2: column 2 is empty"),
         ("1,2,3\n4,5,6,7\n1,2,3\n", "line 2: it has 4 cells"),
         ("sub" + ROWS, "line 1: column 1, 'sub2104'"),
-        ("NA,NA,NA\n" + ROWS, "line 1: column 1, 'NA'"),
-        ("#N/A,3,4\n" + ROWS, "line 1: column 1, '#N/A'"),
+        ("NA,NA,NA\n" + ROWS, "line 1: column 1 is 'NA'"),
+        ("#N/A,3,4\n" + ROWS, "line 1: column 1 is '#N/A'"),
         ("2104 3 399\n" + ROWS, "line 1"),
         (ROWS + "Total,,\n", "line 4: column 1, 'Total'"),
         ("1,2kg\n3,4kg\n", "line 1: column 2, '2kg'"),
         ("1,50%\n3,40%\n", "line 1: column 2, '50%'"),
         ("1;50 %;3\n3;40 %;4\n", "line 1: column 2, '50 %'"),
         ("day,y\n2024-01-05,1\n2024-01-06,2\n", "line 2: column 1, '2024-01-05'"),
-        ("1,2\n3,NaN\n", "line 2: column 2, 'NaN'"),
+        ("1,2\n3,NaN\n", "line 2: column 2 is 'NaN'"),
         ("1,2\n3,1e999\n", "line 2: column 2, '1e999'"),
         ("1,2\n3,1_000\n", "line 2: column 2, '1_000'"),
         ('1,2\n3,"4"5\n', "line 2: column 2"),
@@ -80,12 +80,7 @@ def test_the_same_numbers(write, content):
         ("2.104;3\n1.600;4\n", "line 1: '2.104' is ambiguous"),
         ("1,5;2\n2,5;1.600\n", "line 2: column 2, '1.600', has '.'"),
         ("a,b\n1,5,2,5\n3,5,4,5\n", "line 1: the header names 2 columns"),
-        (",a,b\n0,1,2\n1,3,4\n", "line 1: the first column has no name"),
-        (SAVED + "1 2\n" + SAVED + "3 4\n", "line 8: this is not one plain matrix"),
-        (
-            "# name: r\n# type: double_range\n# base, limit, increment\n1 5 1\n",
-            "not one plain matrix",
-        ),
+        (",a,b\n0,1,2\n1,3,4\n", "column 1 may be row numbers"),
         ("PK\3\4\0\0", "save it as CSV"),
         ("a,b\n", "no rows of numbers"),
         ("", "empty"),
@@ -99,7 +94,7 @@ def test_errors_name_the_line_and_the_cell(write, content, message):
 
 
 def test_line_numbers_stay_true_across_blocks(write, monkeypatch):
-    monkeypatch.setattr(table, "BLOCK", 64)
+    monkeypatch.setattr(reader, "BLOCK", 64)
     text = "a,b\n" + "1,2\n\n" * 500 + "\n" * 200
     assert load(write("t.csv", text)).shape == (500, 2)
     with pytest.raises(PyportError, match="line 1202: column 2, 'x'"):
