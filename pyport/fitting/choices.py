@@ -50,7 +50,8 @@ class Selection(NamedTuple):
             return ""
         *features, target = kept
         option = f"--features {','.join(map(str, features))} --target {target}"
-        return f", or leave the column out with {self.choices.spelt(option, f'{features=}, {target=}')}"
+        advice = self.choices.spelt(option, f"{features=}, {target=}")
+        return f", or leave the column out with {advice}"
 
     def as_json(self) -> dict[str, Any]:
         return {

@@ -16,7 +16,7 @@ def select(columns: list[Column], choices: Choices) -> Selection:
     asked = features + target
     if twice := next((column for column in asked if asked.count(column) > 1), None):
         raise Unclear(None, f"{twice.label} is chosen twice; give each column once")
-    rest = [c for c in columns if c not in asked and not _is_spare(c, choices)]
+    rest = [c for c in columns if c not in asked and not _is_spare(c, columns, choices)]
     used = features + (target or rest[-1:]) if features else rest + target
     # Below a header, an empty column with no name is only a margin.
     left_out = [
@@ -52,11 +52,16 @@ def listed(columns: Iterable[Column]) -> str:
     return ", ".join(map(entry, columns))
 
 
-def _is_spare(column: Column, choices: Choices) -> bool:
-    if column.kind == "empty":
-        return not column.name
-    keeps_all = choices.for_load and not choices.features
-    return column.kind in ("text", "row numbers") and not keeps_all
+def _is_spare(column: Column, columns: list[Column], choices: Choices) -> bool:
+    if column.kind == "empty" and not column.name:
+        return True
+    if choices.for_load and not choices.features:
+        return False
+    if column.kind == "empty":  # unless it may be the target
+        return choices.target is not None or any(
+            later.kind == "numbers" for later in columns[column.number :]
+        )
+    return column.kind in ("text", "row numbers")
 
 
 def _find(key: str | int, columns: list[Column]) -> Column:

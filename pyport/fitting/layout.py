@@ -19,6 +19,7 @@ from pyport.fitting.header import is_header
 from pyport.fitting.refusals import Unclear, check_columns
 
 SAMPLE = 2000  # rows
+_FIGURES = re.compile(r" *[-+]?[.,]?\d([\d.,]|[ \xa0\u202f]\d{3}\b)*+([eE][-+]?\d+)? *")
 _T = TypeVar("_T")
 _Lines = list[tuple[int, str]]  # each with its index in the file
 
@@ -101,7 +102,7 @@ def _separator_of(text: str) -> str | None:
     text = text.strip(" \t,;|")
     order = ";|," if re.search(r",\s", text) else ";|\t,"
     marks = [mark for mark in order if mark in text]
-    parting = (m for m in [*marks, None] if any(is_number(c.strip()) for c in text.split(m)))
+    parting = (m for m in [*marks, None] if any(map(_FIGURES.fullmatch, text.split(m))))
     mark = next(parting, marks[0] if marks else None)
     spaced = r"(^|,)\s*[-+\d.eE]*\d\s+[-+]?\d[-+\d.eE\s]*(,|$)"
     return "both" if mark in (",", None) and "," in marks and re.search(spaced, text) else mark
@@ -158,11 +159,13 @@ def _names(
     k: int, text: str, below: str, rows: list[tuple[int, list[str]]], shape: _Shape
 ) -> list[str] | None:
     """The cells of the line above the numbers, unless it is a title."""
-    cells = trimmed(split(text, shape.separator))
-    named = sum(map(bool, cells))
+    row = split(text, shape.separator)
+    cells, named = trimmed(row), sum(map(bool, row))
     margin = min(next((n for n, cell in enumerate(row) if cell), 0) for _, row in rows)
     if shape.width <= len(cells) <= max(len(row) for _, row in rows):
         return cells if 2 * named >= shape.width - margin else None
+    if len(row) >= shape.width == named + 1 > 2 and not margin:  # the last has no name
+        return row[: shape.width]
     unheaded = 1 if text.startswith('"') and below.startswith('"') else margin  # R's row names
     if named == len(cells) == shape.width - unheaded:
         return [""] * unheaded + cells

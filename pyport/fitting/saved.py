@@ -118,7 +118,7 @@ def _variable(entry: _Entry, lines: Callable[[], Iterator[str]]) -> Variable:
             size = math.floor(count * (1 + 1e-15) + 1e-12) + 1
             return Variable(name, kind, (size, 1), partial(_range, base, step, size))
     if not _PLAIN.fullmatch(kind) or "ndims" in entry.fields:
-        return Variable(name, kind if "ndims" not in entry.fields else f"{kind}, not in rows")
+        return Variable(name, "3 or more dimensions" if kind == "matrix" else kind)
     shape = (_count(entry, "rows", 1), _count(entry, "columns", 1))
     return Variable(name, kind, shape, partial(_rows, entry, lines, shape))
 

@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from typing import TextIO
 
 import numpy as np
@@ -124,10 +123,12 @@ class TextFile:
         return text.replace(".", "?").replace(",", ".") if self.layout.decimal_comma else text
 
     def _number(self, cell: str, position: int, line: int) -> float:
-        with suppress(ValueError):
+        try:
             number = float(self._pointed(cell))
             if math.isfinite(number) and cell.isascii() and "_" not in cell:
                 return number
+        except ValueError:
+            pass
         column = self.selection.used[self._used.index(position)]
         if not is_missing(cell) or column.kind == "empty":
             raise Unclear(line, self._cell_fault(cell, column))

@@ -78,7 +78,7 @@ class Variables:
         for name in names:
             if name not in self._all:
                 raise self._unclear(f"it has no variable {name!r}")
-            if not min(self._all[name].shape, default=0):
+            if not all(self._all[name].shape or [0]):
                 raise self._unclear(f"{name} is not a plain matrix; save double({name})")
             if names.count(name) > 1:
                 raise self._unclear(f"{name} is chosen twice")

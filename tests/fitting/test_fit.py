@@ -118,6 +118,62 @@ def test_a_dataframe_is_matched_by_name(housing):
     assert "&lt;b&gt;beds" in model._repr_html_()
 
 
+def test_a_series_or_a_dict_is_matched_by_name(housing):
+    model = fit(pd.DataFrame(housing[0], columns=["size", "beds"]), housing[1])
+    house = {"beds": 3, "size": 1650}
+    for example in (house, pd.Series(house), pd.Series(house | {"town": "Portland"})):
+        assert model.predict(example) == pytest.approx(293081.4643)
+    assert model.predict(pd.Series([1650, 3])) == pytest.approx(293081.4643)
+    wrong = {"rooms": 3, "size": 1650}
+    for example in (wrong, pd.Series(wrong), pd.DataFrame([wrong])):
+        with pytest.raises(ValueError, match="from rooms, size; .* name: size, beds"):
+            model.predict(example)
+
+
+def test_numbered_labels_are_matched_too(housing):
+    frame = pd.DataFrame(housing[0])
+    model = fit(frame[[1, 0]], housing[1])
+    assert model.predict(frame) == pytest.approx(fit(*housing).predict(housing[0]))
+
+
+def test_with_one_feature_a_series_is_a_list_of_examples():
+    hours = pd.Series({"a": 1.0, "b": 2.0, "c": 4.0}, name="hours")
+    model = fit(hours, 2 * hours)
+    assert model.predict(hours) == pytest.approx([2, 4, 8])
+    assert model.predict(pd.Series({"hours": 5})) == pytest.approx(10)
+
+
+DAYS = pd.Series(pd.to_datetime(["2024-01-01", None, "2024-01-04"]))
+
+
+@pytest.mark.parametrize(
+    "dates",
+    [
+        DAYS,
+        DAYS.dt.tz_localize("UTC"),
+        DAYS.to_frame(),
+        DAYS.dropna().dt.date,
+        DAYS - DAYS[0],
+        DAYS.to_numpy().astype("datetime64[D]"),
+        pd.DataFrame({"day": DAYS, "size": [1, 2, 4]}),
+        [[np.datetime64("2024-01-01"), 2.0]],
+    ],
+)
+def test_dates_are_refused(dates):
+    with pytest.raises(ValueError, match="dates .* count days"):
+        fit(dates, [1, 2, 3])
+    with pytest.raises(ValueError, match="dates .* count days"):
+        fit([1, 2, 3], [1, 2, 3]).predict(dates)
+
+
+@given(st.integers(0, 12), st.integers(0, 12), st.floats(0.1, 10))
+def test_the_printed_equation_gives_the_predictions(x_digits, y_digits, slope):
+    steps = np.arange(10.0)
+    x, y = 1.7 * 10**x_digits + steps, 1.234567 * 10**y_digits + slope * steps
+    [line] = [line for line in repr(fit(x, y)).splitlines() if line.startswith("y = ")]
+    assert eval(line[4:], {"x1": x}) - y == pytest.approx(0 * y, abs=0.002 * slope + 1e-14 * y[0])
+
+
 def test_the_command(command, write):
     path = write("t.csv", "size,bed\x1b[2Jrooms,price\n" + HOUSING.read_text())
     text = command("fit", path, "--predict", "1650,3", "--predict=-1,2").stdout

@@ -43,6 +43,8 @@ SAVED = "# Created by Octave\n# name: data\n# type: matrix\n# rows: 3\n# columns
         ("집값\n크기,방,가격\n" + ROWS).encode("cp949"),
         ("Größe;Zimmer;Preis €\n" + GERMAN).encode("cp1252"),
         ("크기\t방\t가격\n" + ROWS.replace(",", "\t")).encode("utf-16"),
+        ",a,b,c,\n" + "".join(f",{row},\n" for row in ROWS.split()),
+        ",".join(f"x{k}" for k in (10, 11, 12)) + "\n" + ROWS,
         SAVED + " " + ROWS.replace(",", " ") + "\n\n",
     ],
 )
@@ -79,6 +81,8 @@ def test_the_same_numbers(write, content):
         ('"2,104",3\n"1,600",4\n', "line 1: '2,104' is ambiguous"),
         ("2.104;3\n1.600;4\n", "line 1: '2.104' is ambiguous"),
         ("1,5;2\n2,5;1.600\n", "line 2: column 2, '1.600', has '.'"),
+        ("1.200,5;2.300,5\n1.400,5;3.100,5\n", "line 1: column 1, '1.200,5'"),
+        ("a,b\n1,2,\n3,4,\n5,6,7\n", "line 4: column 3, '7', is in a column that is otherwise"),
         ("a,b\n1,5,2,5\n3,5,4,5\n", "line 1: the header names 2 columns"),
         (",a,b\n0,1,2\n1,3,4\n", "column 1 may be row numbers"),
         ("PK\3\4\0\0", "save it as CSV"),
