@@ -103,7 +103,8 @@ def kind_of(cells: list[str]) -> Kind:
     if 2 * sum(bool(DATE.match(cell)) for cell in others) > len(filled):
         return "dates"
     words = sum(not _QUANTITY.fullmatch(cell) for cell in others)
-    return "text" if 3 * words >= 2 * len(filled) else "units"
+    few_numbers = 3 * len(others) >= 2 * len(filled)
+    return "text" if few_numbers and 2 * words >= len(filled) else "units"
 
 
 def are_row_numbers(name: str, cells: list[str], is_first: bool) -> bool:

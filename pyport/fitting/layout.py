@@ -216,8 +216,8 @@ def _columns(
         is_first = all(column.kind != "numbers" for column in columns)
         if kind == "numbers" and are_row_numbers(name, cells, is_first):
             kind = "row numbers"
-        # What pandas numbers from 0 is no name here, and nor is one that was not saved as Unicode.
-        nameless = "\ufffd" in name or name.isdigit() and int(name) < width
+        # A column's number is no name, and nor is one that was not saved as Unicode.
+        nameless = "\ufffd" in name or name.isdecimal() and len(name) < 4 and int(name) <= width
         columns.append(Column(k, "" if nameless else name, kind))
     return columns + [Column(k + 1, "", "empty") for k in range(len(names), width)]
 

@@ -26,6 +26,10 @@ class Variable(NamedTuple):
     shape: tuple[int, ...] = ()  # (rows, columns); empty unless it is a real matrix
     blocks: Callable[[int], Iterator[Array]] = lambda step: iter(())  # this many rows at a time
 
+    @property
+    def has_numbers(self) -> bool:
+        return bool(self.shape) and 0 not in self.shape
+
 
 def mat_variables(path: Path) -> list[Variable]:
     from scipy.io import loadmat, whosmat

@@ -131,7 +131,12 @@ class TextFile:
             pass
         column = self.selection.used[self._used.index(position)]
         if not is_missing(cell) or column.kind == "empty":
-            raise Unclear(line, self._cell_fault(cell, column))
+            fault = self._cell_fault(cell, column)
+            headless = not any(c.name for c in self.layout.columns) and self._choices.header is None
+            if line == self.layout.start and headless and column.kind == "numbers":
+                option = self._choices.spelt("--header yes", "header=True")
+                fault += f". If this row is the header, give {option}"
+            raise Unclear(line, fault)
         if not self.first_gap:
             name = f" ({column.name})" if column.name else ""
             value = repr(cell) if cell else "empty"

@@ -66,7 +66,7 @@ class Variables:
         x, y = self._usual("X"), self._usual("y")
         if x in self._all and y in self._all:
             return self._named([x], y)
-        matrices = [v for v in self._all.values() if v.shape and min(v.shape)]
+        matrices = [v for v in self._all.values() if v.has_numbers]
         if len(matrices) > 1:
             matrices = [variable for variable in matrices if variable.shape != (1, 1)]
         if len(matrices) != 1:
@@ -78,7 +78,7 @@ class Variables:
         for name in names:
             if name not in self._all:
                 raise self._unclear(f"it has no variable {name!r}")
-            if not all(self._all[name].shape or [0]):
+            if not self._all[name].has_numbers:
                 raise self._unclear(f"{name} is not a plain matrix; save double({name})")
             if names.count(name) > 1:
                 raise self._unclear(f"{name} is chosen twice")
