@@ -48,6 +48,7 @@ chromium:
 
 bench: .venv/.bench octave ## Time pyport beside the alternatives (several minutes)
 	$(BIN)/python tests/benchmarks/run.py $(ONLY)
+	$(if $(ONLY),,$(BIN)/python tests/benchmarks/twenty_tests.py)
 
 docs: .venv/.run ## Write docs/side-by-side.md from the sources
 	$(BIN)/python -m pyport.view.markdown docs/side-by-side.md
