@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from pyport.fitted import fit as fit
     from pyport.fitting.table import load as load
-    from pyport.parity.check import assert_parity as assert_parity
-    from pyport.parity.check import check as check
+    from pyport.api import assert_parity as assert_parity
+    from pyport.api import check as check
     from pyport.regression import computeCostMulti as computeCostMulti
     from pyport.regression import gradientDescentMulti as gradientDescentMulti
     from pyport.regression import meanNormalization as meanNormalization
@@ -19,8 +19,8 @@ _HOMES = {
     "meanNormalization": "regression",
     "load": "fitting.table",
     "fit": "fitted",
-    "check": "parity.check",
-    "assert_parity": "parity.check",
+    "check": "api",
+    "assert_parity": "api",
 }
 __all__ = list(_HOMES)
 

@@ -7,15 +7,18 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from pyport.api import octave_side
+from pyport.core.allowance import Allowance
 from pyport.course.cases import case
 from pyport.course.files import FUNCTIONS, HOUSING, ORIGINALS
+from pyport.course.names import SYNONYMS
 from pyport.fitting.table import load
 from pyport.octave.calls import Function
 from pyport.octave.session import Octave
 from pyport.octave.source import MFile
 from pyport.parity.check import check_ports
 from pyport.parity.judge import Options
-from pyport.parity.reference import from_calls
+from pyport.view.entry import Entry
 
 settings.register_profile(
     "seeded",
@@ -69,16 +72,17 @@ def write(tmp_path):
 
 
 @pytest.fixture(scope="session")
-def verdict(octave):
-    """`check` for one port, on the shared Octave. A bare name is one of the originals."""
+def verdict():
+    """`check` for one port, asking Octave only once. A bare name is one of the originals."""
     references = {}
 
-    def verdict(reference, port, *calls, call_as=None, timeout=10):
+    def verdict(reference, port, *calls, call_as=None, timeout=10, allow=(), tolerance=None):
         path = ORIGINALS / f"{reference}.m" if isinstance(reference, str) else reference
         if (path, calls) not in references:
-            references[path, calls] = from_calls(octave, MFile(path), calls, timeout)
-        [result] = check_ports([references[path, calls]], [port], Options(timeout, call_as))
-        return result
+            references[path, calls] = octave_side(path, calls, timeout).references
+        options = Options(timeout, call_as, Allowance.parse(allow, tolerance))
+        [result] = check_ports(references[path, calls], [port], options, SYNONYMS)
+        return Entry(result)
 
     return verdict
 

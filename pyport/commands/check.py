@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from pyport.commands.output import PAGE, add_json, progress, say, to_json
+from pyport.commands.output import PAGE, add_json, progress, say, to_json, warm_up
 from pyport.core.errors import PyportError
 from pyport.core.files import check_output
 
@@ -38,15 +38,27 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--timeout", type=float, metavar="S", help="seconds for each side (default: 10)"
     )
     parser.add_argument("--html", type=Path, metavar="FILE", help="write the side-by-side page too")
+    parser.add_argument(
+        "--allow",
+        default="",
+        metavar="NAMES",
+        help="accept Python's conventions: any of zero-based,row-major,diagonal,sign",
+    )
+    parser.add_argument(
+        "--tolerance",
+        type=float,
+        metavar="T",
+        help="accept a gap of T times each output's largest element, as between two optimisers",
+    )
     add_json(parser)
 
 
 def run(args: Namespace) -> int:
-    from pyport.core.results import Report
-    from pyport.parity.check import TIMEOUT, check_ports, prepare
+    warm_up(octave=args.reference.suffix == ".m")
+    from pyport.api import TIMEOUT, run_check
+    from pyport.core.allowance import Allowance
     from pyport.parity.judge import Options
     from pyport.python.source import split_port
-    from pyport.view.report import report_text
 
     ports = list(dict.fromkeys(args.ports))
     if args.html:
@@ -54,14 +66,14 @@ def run(args: Namespace) -> int:
         if len(ports) > 1:
             raise PyportError("--html shows one port; give one, or drop --html")
     seconds = TIMEOUT if args.timeout is None else args.timeout
-    options = Options(seconds, args.call_as, evidence=bool(args.html), trace=bool(args.html))
-    engine, references = prepare(args.reference, ports, args.call, options, args.function)
-    with progress("Checking", len(ports) * len(references), wanted=len(ports) > 1) as advance:
-        report = Report(engine, check_ports(references, ports, options, advance))
+    allowed = Allowance.parse(args.allow, args.tolerance)
+    options = Options(seconds, args.call_as, allowed, evidence=bool(args.html))
+    with progress("Checking", len(ports), wanted=len(ports) > 1) as advance:
+        report = run_check(args.reference, ports, options, args.call, args.function, advance)
     if args.html:
         from pyport.view.page import sections_for, write_page
 
-        write_page(args.html, sections_for(references, report.results), engine)
+        write_page(args.html, sections_for(report.references, report.results), report.engine)
     wrote = f"\n\nWrote {args.html}" if args.html else ""
-    say(to_json(report.as_json()) if args.json else report_text(report) + wrote)
+    say(to_json(report.as_json()) if args.json else repr(report) + wrote)
     return report.status

@@ -1,4 +1,4 @@
-"""What the commands share: printing, JSON and a progress bar."""
+"""What the commands share: starting up, printing, JSON and a progress bar."""
 
 import json
 import sys
@@ -9,6 +9,16 @@ from contextlib import contextmanager
 from pyport.view.text import printable
 
 PAGE = (".html", ".htm")
+
+
+def warm_up(*, octave: bool) -> None:
+    """Start the other processes, so that they load while this one does."""
+    from pyport.octave.session import warm_octave
+    from pyport.python.isolation import warm
+
+    if octave:
+        warm_octave()
+    warm("pyport.parity.hearing")
 
 
 def add_json(parser: ArgumentParser) -> None:
@@ -32,7 +42,6 @@ def progress(label: str, total: int, *, wanted: bool) -> Iterator[Callable[[int]
     from rich.console import Console
     from rich.progress import Progress
 
-    # No refresh thread: ports are forked, and a fork must not catch a thread holding a lock.
-    with Progress(console=Console(stderr=True), transient=True, auto_refresh=False) as bar:
+    with Progress(console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task(label, total=total)
-        yield lambda amount: bar.update(task, advance=amount, refresh=True)
+        yield lambda amount: bar.update(task, advance=amount)

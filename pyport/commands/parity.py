@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from pyport.commands.choices import add_choices, choices
-from pyport.commands.output import add_json, say, to_json
+from pyport.commands.output import add_json, say, to_json, warm_up
 from pyport.course.files import HOUSING
 from pyport.course.lessons import LESSONS
 
@@ -38,16 +38,18 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    warm_up(octave=True)
     from pyport.course import parity as course
     from pyport.view.fit import selection_lines
-    from pyport.view.report import parity_text
+    from pyport.view.parity import parity_report, parity_text
 
     outcome = course.parity(
         args.file or HOUSING, args.alpha, args.iterations, choices=choices(args)
     )
+    report = parity_report(outcome)
     if args.json:
-        say(to_json(outcome.report.as_json() | outcome.selection.as_json()))
+        say(to_json(report.as_json() | outcome.selection.as_json()))
     else:
         taken = selection_lines(outcome.selection) if args.file else []
         say("\n".join([*taken, parity_text(outcome)]))
-    return outcome.report.status
+    return report.status

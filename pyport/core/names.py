@@ -2,25 +2,11 @@
 
 import difflib
 import re
+from dataclasses import dataclass
+from enum import IntEnum
 
 _FILLER = {"compute", "calc", "calculate", "get", "my", "run", "do", "func", "function", "fn", "py"}
-_FILLER |= {"multi", "multivariate", "vectorized", "vec", "np", "the", "batch", "perform"}
-_FUNCTIONS = [
-    "cost j loss mse error squarederror meansquarederror msecost linearcost costlinear",
-    "gradientdescent graddescent graddesc descent descend gd train fit optimize",
-    "meannormalize featurenormalize normalize standardize scale featurescale scalefeature zscore "
-    "normalizefeature standardizefeature zscorenormalize normalizedata norm featurenorm meannorm",
-]
-_ARGUMENTS = [
-    "x xs features feature data inputs design designmatrix xtrain xdata xmat xb xnorm samples",
-    "y ys target targets labels label prices ytrain ydata ytrue actual outputs",
-    "theta thetas w weights weight params parameters beta coef coefs coeffs coefficients th "
-    "theta0 inittheta initialtheta thetainit w0 win winit",
-    "alpha lr rate learningrate eta step stepsize learnrate",
-    "iterations iters iter numiters numiter niters niter numiterations niterations epochs nepochs "
-    "numepochs steps nsteps numsteps maxiter maxiters",
-    "lambda lam lmbda lamb lamda lmbd lmd reg regparam regularization",
-]
+_FILLER |= {"vectorized", "vec", "np", "the", "perform"}
 _ROWS = {
     "m",
     "nsamples",
@@ -35,12 +21,55 @@ _ROWS = {
 _COLUMNS = {"n", "nfeatures", "numfeatures", "ncols", "cols"}
 
 
+class Likeness(IntEnum):
+    """How surely two function names mean the same."""
+
+    NONE = 0
+    CONTAINS = 1  # one has the other's words, and more
+    SYNONYM = 2
+    SAME_STEM = 3  # but for words that a course treats as filler
+    SAME_BUT_FILLER = 4
+    SAME_WORDS = 5
+    SAME = 6
+
+
+@dataclass(frozen=True)
+class Synonyms:
+    """A course's vocabulary. Each group is bare names with spaces between."""
+
+    functions: tuple[str, ...] = ()
+    variables: tuple[str, ...] = ()
+    filler: frozenset[str] = frozenset()
+
+    def same_variable(self, a: str, b: str) -> bool:
+        return bare(a) == bare(b) or _listed_together(bare(a), bare(b), self.variables)
+
+    def likeness(self, name: str, original: str) -> Likeness:
+        if bare(name) == bare(original):
+            return Likeness.SAME
+        own, wanted = _words(name), _words(original)
+        for filler, likeness in (
+            (set(), Likeness.SAME_WORDS),
+            (_FILLER, Likeness.SAME_BUT_FILLER),
+            (self.filler, Likeness.SAME_STEM),
+        ):
+            own, wanted = ([word for word in side if word not in filler] for side in (own, wanted))
+            if own and sorted(own) == sorted(wanted):
+                return likeness
+        if not own or not wanted:
+            return Likeness.NONE
+        stem = "".join(wanted)
+        similarity = difflib.SequenceMatcher(None, "".join(own), stem).ratio()
+        misspelt = len(own) == len(wanted) and similarity >= 0.9
+        if misspelt or _listed_together("".join(own), stem, self.functions):
+            return Likeness.SYNONYM
+        if set(wanted) <= set(own) or any(_listed_together(w, stem, self.functions) for w in own):
+            return Likeness.CONTAINS
+        return Likeness.NONE
+
+
 def bare(name: str) -> str:
     return name.lower().replace("_", "")
-
-
-def same_argument(a: str, b: str) -> bool:
-    return bare(a) == bare(b) or _listed_together(bare(a), bare(b), _ARGUMENTS)
 
 
 def axis_named(name: str) -> int | None:
@@ -48,29 +77,11 @@ def axis_named(name: str) -> int | None:
     return 0 if bare(name) in _ROWS else 1 if bare(name) in _COLUMNS else None
 
 
-def likeness(a: str, b: str) -> int:
-    """How surely two function names mean the same: from 0, not at all, to 5."""
-    if bare(a) == bare(b):
-        return 5
-    if sorted(_words(a)) == sorted(_words(b)):
-        return 4
-    one, other = ([word for word in _words(name) if word not in _FILLER] for name in (a, b))
-    if one and sorted(one) == sorted(other):
-        return 3 if ("multi" in bare(a)) == ("multi" in bare(b)) else 2
-    left, right = "".join(one), "".join(other)
-    close = len(one) == len(other) and difflib.SequenceMatcher(None, left, right).ratio() >= 0.9
-    return int(bool(one) and close or _listed_together(left, right, _FUNCTIONS))
-
-
-def share_a_word(a: str, b: str) -> bool:
-    return bool(set(_words(a)) & set(_words(b)) - _FILLER)
-
-
 def _words(name: str) -> list[str]:
     words = (word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+", name))
-    stems = (re.sub(r"i[sz](e|ed|ation|ing)$", "ize", word) for word in words)
-    return [re.sub(r"(?<=\w{3}[^s])s$", "", stem).replace("scaling", "scale") for stem in stems]
+    stems = (re.sub(r"i[sz](e|ed|er|ation|ing)$", "ize", word) for word in words)
+    return [re.sub(r"(?<=\w{3}[^s])s$", "", stem) for stem in stems]
 
 
-def _listed_together(a: str, b: str, groups: list[str]) -> bool:
+def _listed_together(a: str, b: str, groups: tuple[str, ...]) -> bool:
     return any({a, b} <= set(group.split()) for group in groups)

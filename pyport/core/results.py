@@ -1,96 +1,32 @@
-"""The result of checking one function of one port, and the report that holds several."""
+"""The result of checking one function of one port."""
 
-import html
-import math
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
+from typing import Literal
 
-from pyport.core.runs import Run
-from pyport.python.source import Source
+from pyport.core.allowance import Allowance
+from pyport.core.calls import Call
+from pyport.core.explanation import Evidence, Explanation, Place
+from pyport.core.findings import Finding
+from pyport.core.values import Array
 
 Verdict = Literal["match", "differ", "error", "unchecked"]
-_STATUS: dict[Verdict, int] = {"match": 0, "differ": 1, "error": 1, "unchecked": 2}
 
 
-class Place(NamedTuple):
-    """A line of source."""
-
-    file: str
-    line: int
-    text: str = ""  # a recording has none
-    cell: int = 0  # in a notebook: the cell, and the line within it
-    cell_line: int = 0
-
-
-class Evidence(NamedTuple):
-    """What the side-by-side page shows: the port's code, and its run of one case."""
-
-    source: Source
-    function: str
-    case: int  # which of the reference's runs
-    python: Run
-
-
-@dataclass
+@dataclass(frozen=True)
 class Result:
-    function: str
+    function: str  # Octave's name for it
     port: str
-    verdict: Verdict
-    cause: str | None = None
-    message: str = ""
-    call: str | None = None  # how the port was called
-    errors: dict[str, float] = field(default_factory=dict)  # the largest, for each output
-    python: Place | None = None
-    octave: Place | None = None
-    fix: str | None = None  # a diff for `patch`
-    readable_fix: str | None = None  # the same, but for a notebook of its code and not its JSON
-    evidence: Evidence | None = field(default=None, repr=False)
-
-    @property
-    def max_error(self) -> float | None:
-        worst = max(self.errors.values(), default=math.inf)
-        return worst if math.isfinite(worst) else None
-
-    @property
-    def python_line(self) -> int | None:
-        return (self.python.cell_line or self.python.line) if self.python else None
-
-    @property
-    def octave_line(self) -> int | None:
-        return self.octave.line if self.octave else None
-
-    def as_json(self) -> dict[str, Any]:
-        fields = "function port verdict max_error cause message python_line octave_line fix call"
-        return {name: getattr(self, name) for name in fields.split()}
-
-
-@dataclass(repr=False)
-class Report:
-    """True only if everything matches."""
-
-    engine: str
-    results: list[Result]
-
-    @property
-    def verdict(self) -> Verdict:
-        """The worst of the verdicts."""
-        verdicts: list[Verdict] = [result.verdict for result in self.results]
-        return max(verdicts, key=list(_STATUS).index, default="unchecked")
-
-    @property
-    def status(self) -> int:
-        return _STATUS[self.verdict]
-
-    def as_json(self) -> dict[str, Any]:
-        return {"engine": self.engine, "results": [result.as_json() for result in self.results]}
-
-    def __bool__(self) -> bool:
-        return self.verdict == "match"
-
-    def __repr__(self) -> str:
-        from pyport.view.report import report_text
-
-        return report_text(self)
-
-    def _repr_html_(self) -> str:
-        return f"<pre>{html.escape(repr(self))}</pre>"
+    verdict: Verdict = "unchecked"
+    findings: tuple[Finding, ...] = ()  # the first decides the verdict
+    definition: Place | None = None  # of the port's function
+    call: Call | None = None
+    cases: int = 0  # how many there are to match
+    compared: int = 0  # how many numbers agree, if it matches
+    errors: Mapping[str, float] = field(default_factory=dict)  # the largest, for each output
+    allowed: Allowance = Allowance()  # what the verdict needed, of all that was allowed
+    case: int = 0  # among the reference's runs: the first that fails, or else the first
+    label: str = ""  # of that case, if it fails
+    outputs: Mapping[str, Array] = field(default_factory=dict)  # the port's on it, if asked for
+    explanation: Explanation = Explanation()
+    evidence: Evidence | None = None

@@ -9,11 +9,12 @@ import numpy as np
 from pyport import regression
 from pyport.core.errors import PyportError
 from pyport.core.limits import MAX_SECONDS
-from pyport.core.results import Report, Result
+from pyport.core.results import Result
 from pyport.core.runs import Reference
 from pyport.course.cases import ALPHA, ITERATIONS, role_of, table_cases
 from pyport.course.chain import wholeChain
 from pyport.course.files import FUNCTIONS, HOUSING
+from pyport.course.names import SYNONYMS
 from pyport.course.shipped import chain_case, chain_file, originals, shipped_references
 from pyport.fitting.choices import Choices, Selection
 from pyport.fitting.refusals import check_settings
@@ -29,7 +30,9 @@ MAX_NUMBERS = 1_000_000  # in the table: the originals loop over each of them
 
 
 class Parity(NamedTuple):
-    report: Report  # of each function alone
+    engine: str
+    recorded: bool
+    alone: list[Result]  # of each function
     chain: Result
     references: list[Reference]  # the chain's, then each function's
     setting: str
@@ -51,7 +54,8 @@ def parity(
     cases += [table_cases(role_of(name)[0], table, alpha, iterations) for name in FUNCTIONS]
     work = table.size + iterations * table.shape[1] * (1 + table.size / 1e4)
     seconds = min(60 + work / 1000, MAX_SECONDS)  # far more than it takes, unless it hangs
-    if find_octave():
+    recorded = not find_octave()
+    if not recorded:
         with Octave() as octave:
             references = [
                 from_cases(Function(octave, file), own, [], seconds, trace=trace and k > 0)
@@ -59,18 +63,17 @@ def parity(
             ]
             engine = octave.engine
     elif (alpha, iterations) == (ALPHA, ITERATIONS) and np.array_equal(table, load(HOUSING)):
-        engine, recorded = shipped_references(files)
+        engine, shipped = shipped_references(files)
         references = [
-            replace(r, runs=r.runs[: len(own)]) for r, own in zip(recorded, cases, strict=True)
+            replace(r, runs=r.runs[: len(own)]) for r, own in zip(shipped, cases, strict=True)
         ]
     else:
         raise PyportError(f"{MISSING}. The shipped recording has only the course's own run")
     ports = [wholeChain, *(getattr(regression, name) for name in FUNCTIONS)]
-    options = Options(seconds, explain=False, evidence=True, trace=trace)
-    chain, *alone = check_ports(references, ports, options)
-    for result in (chain, *alone):
-        result.port = "pyport/regression.py"
+    options = Options(seconds, explain=False, evidence=trace, outputs=True)
+    results = check_ports(references, ports, options, SYNONYMS)
+    chain, *alone = (replace(result, port="pyport/regression.py") for result in results)
     if chain.verdict != "match" and all(result.verdict == "match" for result in alone):
         alone[1] = replace(chain, function=alone[1].function)  # a chain fails at its descent
     setting = f"{path.name}: {len(table):,} rows, alpha {alpha:g}, {iterations} iterations"
-    return Parity(Report(engine, alone), chain, references, setting, selection)
+    return Parity(engine, recorded, alone, chain, references, setting, selection)

@@ -5,7 +5,7 @@ import re
 from functools import cache
 
 from pyport.core.errors import PyportError
-from pyport.core.names import bare, likeness, same_argument
+from pyport.core.names import Synonyms, bare
 from pyport.core.statements import Statement
 from pyport.octave import scanner as octave_scanner
 from pyport.python import scanner as python_scanner
@@ -30,10 +30,10 @@ def counterpart(
 ) -> str | None:
     """The Python function with the closest name or, unless `surely`, the closest body."""
     names = [name for name in python if bool(name) == bool(octave[0].function)]
-    closest = max((likeness(name, octave[0].function) for name in names), default=0)
+    closest = max((Synonyms().likeness(name, octave[0].function) for name in names), default=0)
     if surely and not closest:
         return None
-    names = [name for name in names if likeness(name, octave[0].function) == closest]
+    names = [name for name in names if Synonyms().likeness(name, octave[0].function) == closest]
     if len(names) == 1:
         return names[0]
     return max(names, key=lambda n: sum(_score(*p) for p in align(octave, python[n])), default=None)
@@ -86,7 +86,7 @@ def _score(octave: Statement, python: Statement) -> float:
     return level + 2 * shared if shared >= 0.2 else 0
 
 
-_same = cache(same_argument)
+_same = cache(Synonyms().same_variable)
 
 
 def _is_blank(statement: Statement) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from pyport.core.compare import same_size
-from pyport.core.names import same_argument
+from pyport.core.names import Synonyms
 from pyport.core.runs import Run, Site, Step
 from pyport.explain.tracks import (
     Track,
@@ -104,7 +104,7 @@ class Pairing:
             named = [
                 s
                 for s in self.theirs
-                if s.file == file and same_argument(s.variable, site.variable)
+                if s.file == file and Synonyms().same_variable(s.variable, site.variable)
             ]
             named = [other for other in named if other.variable == site.variable] or named
             if named and (site == same[-1] or len(same) == len(named)):

@@ -1,77 +1,36 @@
-"""Check ports against a `.m` file or a recording: the one path from cases to a report."""
+"""Check ports against references: each port in a process of its own."""
 
-import importlib
 import os
-import re
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from pyport.core.causes import PortCause
+from pyport.core.compare import Leeway
 from pyport.core.errors import PyportError
+from pyport.core.explanation import Explanation
+from pyport.core.findings import Finding
 from pyport.core.limits import check_timeout
-from pyport.core.results import Report, Result
-from pyport.core.runs import Failure, Reference
-from pyport.course.cases import built_in_cases
-from pyport.course.files import FUNCTIONS
-from pyport.course.shipped import shipped_references
+from pyport.core.names import Synonyms
+from pyport.core.results import Result
+from pyport.core.runs import Reference
 from pyport.explain.places import octave_place
-from pyport.octave.install import find_octave
-from pyport.octave.session import Octave
-from pyport.octave.source import MFile
-from pyport.parity import recording
-from pyport.parity.judge import Options, judge
-from pyport.parity.reference import from_calls, require_inputs
-from pyport.parity.suspects import Port, Suspects, port_name, suspects_in
-from pyport.parity.trials import Bench
-from pyport.python.calling import parse_call, timeout_failure
-from pyport.python.isolation import Job, run_isolated
+from pyport.parity.hearing import Court, Imported, Progress, Stage, Summons, hear
+from pyport.parity.judge import Options
+from pyport.parity.suspects import Lineup
+from pyport.python.calling import called_name, parse_call
+from pyport.python.isolation import Job, Outcome, run_isolated
+from pyport.python.objects import Packed, function_name
 from pyport.python.source import split_port
+from pyport.python.trials import Bench
 
-TIMEOUT = 10.0
-
-
-def check(
-    reference: str | os.PathLike[str],
-    port: Port | Sequence[Port],
-    *,
-    calls: str | Sequence[str] = (),
-    call_as: str | None = None,
-    timeout: float = TIMEOUT,
-    function: str | None = None,
-) -> Report:
-    """Run a port and its Octave original on the same cases, and explain any difference.
-
-    reference: a `.m` file, or a recording.
-    port: a `.py` file, a notebook, a folder, "FILE:function", a function, or a list of these.
-    calls: Octave calls that give the inputs, such as "f(magic(3), 2)".
-    call_as: how to call the port, such as "cost(theta, X, y.ravel())".
-    timeout: seconds that each side may take.
-    function: the one function of a recording to check.
-    """
-    ports = [port] if isinstance(port, str | os.PathLike) or callable(port) else list(port)
-    calls = [calls] if isinstance(calls, str) else calls
-    options = Options(timeout, call_as)
-    engine, references = prepare(Path(reference), ports, calls, options, function)
-    return Report(engine, check_ports(references, ports, options))
+Port = str | os.PathLike[str] | Callable[..., Any]
 
 
-def assert_parity(
-    reference: str | os.PathLike[str], port: Port | Sequence[Port], **options: Any
-) -> Report:
-    """`check`, raising AssertionError with the report unless everything matches."""
-    __tracebackhide__ = True
-    report = check(reference, port, **options)
-    if not report:
-        raise AssertionError(repr(report))
-    return report
-
-
-def prepare(
-    path: Path, ports: Sequence[Port], calls: Sequence[str], options: Options, function: str | None
-) -> tuple[str, list[Reference]]:
-    """Refuse what cannot work, then get the Octave runs. Returns them with their engine's name."""
+def require_ports(ports: Sequence[Port], options: Options) -> None:
+    """Refuse what cannot work, before Octave is asked for anything."""
     check_timeout(options.seconds)
     if options.call_as:
         parse_call(options.call_as)
@@ -80,99 +39,101 @@ def prepare(
     for port in ports:
         if not callable(port) and not (where := split_port(os.fspath(port))[0]).exists():
             raise PyportError(f"cannot read {where}: no such file or folder; check the path")
-    if path.suffix == ".m":
-        file = MFile(path)
-        known = built_in_cases(file)
-        require_inputs(file, calls, known)
-        if function not in (None, file.name):
-            raise PyportError(f"{path} holds {file.name}, not {function}; drop --function")
-        if not find_octave() and not calls and file.name in FUNCTIONS:
-            return shipped_references([file])
-        with Octave() as octave:
-            octave.start()
-            return octave.engine, [from_calls(octave, file, calls, options.seconds, known)]
-    if path.suffix in (".py", ".ipynb") or path.is_dir():
-        raise PyportError(f"{path} is no .m file or recording; name the Octave side first")
-    if calls:
-        raise PyportError("a recording has its own inputs; drop --call, or give the .m file")
-    engine, references = recording.read(path)
-    chosen = [reference for reference in references if function in (None, reference.name)]
-    if not chosen:
-        names = ", ".join(reference.name for reference in references)
-        raise PyportError(f"{path} has no function {function}; choose from {names}")
-    return engine, chosen
 
 
 def check_ports(
     references: list[Reference],
     ports: Sequence[Port],
     options: Options,
+    synonyms: Synonyms,
     advance: Callable[[int], object] = int,
+    exercise: list[Reference] | None = None,
 ) -> list[Result]:
-    """A result for each port and each function that it is meant for. `advance` counts them."""
-    benches = {reference.name: Bench(reference) for reference in references if reference.runs}
-    results: list[Result] = []
-    places: list[int] = []  # of each job's result
+    """A result for each port and each function that it is meant for. `advance` counts ports.
 
-    def jobs() -> Iterator[Job]:
-        for port in ports:
-            for reference, found in _suspects(port, references, options, len(ports) > 1):
-                results.append(Result(reference.name, port_name(port), "unchecked"))
-                failure = reference.failure or (found if isinstance(found, Failure) else None)
-                if failure:
-                    results[-1] = _unchecked(results[-1], reference, failure)
-                    advance(1)
-                elif isinstance(found, Suspects):
-                    places.append(len(results) - 1)
-                    yield partial(judge, benches[reference.name], found, results[-1], options)
-
-    # The process keeps its own time. This limit is for code that does not let it.
-    for outcome in run_isolated(jobs(), 3 * options.seconds + 3):
-        k = places[outcome.number]
-        results[k] = outcome.answer or _died(results[k], outcome.timed_out, options.seconds)
-        advance(1)
-    return results
-
-
-def _suspects(
-    port: Port, references: list[Reference], options: Options, many: bool
-) -> list[tuple[Reference, Suspects | Failure]]:
-    """In a class, one person's unreadable file costs only their own results."""
-    try:
-        found = suspects_in(port, references, options.call_as)
-    except PyportError as error:
-        if not many:
-            raise
-        return [(reference, Failure("unreadable", str(error))) for reference in references]
-    for _, suspects in found if many else ():
-        if isinstance(suspects, Suspects) and isinstance(suspects.candidates, list):
-            _preload("".join({candidate.source.code for candidate in suspects.candidates}))
+    `exercise` is all the functions of the recording, if `references` is a choice from them.
+    """
+    home = Path.cwd()
+    benches = {
+        reference.name: Bench(
+            reference, synonyms, Leeway(options.allowed.over(reference.allowed).tolerance or 0.0)
+        )
+        for reference in references
+        if reference.runs and not reference.failure
+    }
+    paths = {home / split_port(os.fspath(port))[0] for port in ports if not callable(port)}
+    court = Court(benches, Lineup(exercise or references, synonyms), options, home, paths)
+    results: list[dict[str, Result]] = []
+    waiting: list[tuple[int, Summons]] = []
+    for port in ports:
+        blanks, summons = _summon(port, references, Lineup(references, synonyms), options)
+        waiting += [(len(results), summons)] if summons and summons.functions else []
+        results.append(blanks)
+    preload: set[str] = set()
+    while waiting:  # a process that dies leaves its port's later functions to another
+        heard, waiting = waiting, []
+        jobs: Iterator[Job] = (partial(hear, summons) for _, summons in heard)
+        # The process keeps its own time. This limit is for code that does not let it.
+        for outcome in run_isolated(jobs, 3 * options.seconds + 3, preload, shared=court):
+            k, summons = heard[outcome.number]
+            answers, left = _answers(outcome, summons, options.seconds)
+            results[k] |= answers
+            waiting += [(k, summons._replace(functions=left))] if left else []
+            preload.update(*(a.libraries for a in outcome.answers if isinstance(a, Imported)))
+            advance(not left)
+    found = [result for own in results for result in own.values()]
+    # In a class, one person's unreadable file costs only their own results.
+    for finding in found[0].findings if len(ports) == 1 else ():
+        if finding.cause is PortCause.UNREADABLE:
+            raise PyportError(finding.facts["reason"])
     return found
 
 
-def _preload(code: str) -> None:
-    """Import slow libraries once, so that each port's process inherits them."""
-    for library in re.findall(
-        r"(?m)^(?:import|from) (pandas|scipy\.(?:special|optimize|linalg))\b", code
-    ):
-        with suppress(ImportError):
-            importlib.import_module(library)
+def _summon(
+    port: Port, references: list[Reference], lineup: Lineup, options: Options
+) -> tuple[dict[str, Result], Summons | None]:
+    """The results that need no process, and the job that will give the others."""
+    label = function_name(port) if callable(port) else os.fspath(port)
+    path, name = (Path(), label) if callable(port) else split_port(label)
+    name = name or (called_name(options.call_as) if options.call_as else None)
+    meant = [lineup.meant(name)] if name else references
+    blanks = {reference.name: _blank(reference, label) for reference in meant}
+    functions = [reference.name for reference in meant if not reference.failure]
+    if not callable(port):
+        return blanks, Summons(label, path, name, functions)
+    try:
+        return blanks, Summons(label, Packed.of(port), name, functions)
+    except Exception as error:  # pickling runs the user's own code
+        findings = (Finding(PortCause.CANNOT_SEND, {"reason": str(error)}),)
+        return blanks | {f: replace(blanks[f], findings=findings) for f in functions}, None
 
 
-def _unchecked(blank: Result, reference: Reference, failure: Failure) -> Result:
-    blank.cause, blank.message = failure.cause, failure.message
-    if failure is reference.failure:
-        blank.message = (
-            f"The Octave side gave no answer, so the port is not blamed: {failure.message}"
-        )
-        blank.octave = octave_place(reference, failure.file, failure.line)
-    return blank
+def _blank(reference: Reference, label: str) -> Result:
+    failure = reference.failure
+    if not failure:
+        return Result(reference.name, label)
+    explanation = Explanation(octave=octave_place(reference, failure.file, failure.line))
+    return Result(reference.name, label, findings=(failure,), explanation=explanation)
 
 
-def _died(blank: Result, timed_out: bool, seconds: float) -> Result:
-    crash = Failure(
-        "crash", "Its process ended without an answer. Run the function alone to see why."
-    )
-    failure = timeout_failure(seconds) if timed_out else crash
-    blank.verdict, blank.cause, blank.message = "error", failure.cause, failure.message
-    return blank
+def _answers(
+    outcome: Outcome, summons: Summons, seconds: float
+) -> tuple[dict[str, Result], list[str]]:
+    """The results of one process, and the functions that it did not come to."""
+    results = {a.function: a for a in outcome.answers if isinstance(a, Result)}
+    stages = [answer for answer in outcome.answers if isinstance(answer, Progress)]
+    if outcome.finished:
+        return results, []
+    function, stage = stages[-1] if stages else (summons.functions[0], None)
+    if function not in results:
+        result = Result(function, summons.label)
+        if outcome.fault or not stage:
+            finding = Finding(PortCause.OUR_FAULT, {"traceback": outcome.fault or ""})
+        elif stage is Stage.RUNNING:
+            finding = Finding(PortCause.PROGRAM_DIED)
+        else:
+            result = replace(result, verdict="error")
+            cause = PortCause.TIMEOUT if outcome.timed_out else PortCause.CRASH
+            finding = Finding(cause, {"seconds": seconds})
+        results[function] = replace(result, findings=(finding,))
+    return results, [name for name in summons.functions if name not in results]

@@ -1,197 +1,163 @@
-"""Give the verdict on one function of one port. This runs in the port's own process."""
+"""Judge one function of a port: its verdict, then its explanation, in the port's process."""
 
+import ast
+import traceback
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from pyport.core.allowance import Allowance, Convention
+from pyport.core.assessment import Nearness
+from pyport.core.causes import PortCause
 from pyport.core.compare import as_numbers
-from pyport.core.results import Evidence, Result
-from pyport.core.runs import Failure, Run
-from pyport.explain.explain import explain
-from pyport.explain.places import python_place
-from pyport.parity.findings import FAILED, WRONG_VALUE
-from pyport.parity.suspects import Suspects, best_fits
-from pyport.parity.trials import Bench, Trial, load
-from pyport.python.binding import is_whole
-from pyport.python.calling import syntax_failure
-from pyport.python.finding import Candidate
-from pyport.python.program import ObjectProgram, Program
-from pyport.python.source import Broken
+from pyport.core.findings import Finding
+from pyport.core.names import Likeness
+from pyport.core.results import Result
+from pyport.explain.explain import evidence, explain
+from pyport.parity.conventions import readings
+from pyport.parity.verdict import decide, hazards, verdict_of
+from pyport.python.failures import skipped
+from pyport.python.search import Search
+from pyport.python.subject import Subject
+from pyport.python.trials import Bench, Trial
 
 
 class Options(NamedTuple):
     seconds: float
     call_as: str | None = None
+    allowed: Allowance = Allowance()  # beside what a recording allows
     explain: bool = True
-    evidence: bool = False  # whether to keep one case of both languages
-    trace: bool = False  # whether that includes the port's trace
+    evidence: bool = False  # whether to keep what the page shows
+    outputs: bool = False  # whether to keep what the port returned on one case
 
 
-def judge(bench: Bench, suspects: Suspects, blank: Result, options: Options) -> Iterator[Result]:
-    """The verdict, and then the same verdict with its explanation."""
-    if callable(suspects.candidates):
-        yield from _judge(bench, ObjectProgram(suspects.candidates), blank, options)
-        return
-    candidates = suspects.candidates
-    if not suspects.sure:
-        candidates = best_fits(bench, candidates, suspects.alone, options.seconds)
-    if len(candidates) != 1:
-        yield _no_function(blank, candidates)
-        return
-    source, name, node = candidates[0]
-    program = Program(source, name)
-    if isinstance(node, Broken):
-        yield _failed(blank, program, syntax_failure(source.file, node))
-    else:
-        yield from _judge(bench, program, blank, options)
-
-
-def _judge(bench: Bench, program: Program, blank: Result, options: Options) -> Iterator[Result]:
-    namespace = load(program, {}, options.seconds)
-    if isinstance(namespace, Failure):
-        yield _failed(blank, program, namespace)
-        return
-    trials = bench.search(program, namespace, options.call_as, options.seconds)
-    if isinstance(trials, Failure):
-        yield replace(blank, cause=trials.cause, message=trials.message)
-        return
-    trial = trials[0]
-    result = _verdict(bench, program, blank, trial)
-    if trial.failing is not None and result.cause not in ("timeout", "memory"):
-        yield result
-        # Tell it on the first case that fails, which is the user's own if that does.
-        again = bench.trial(
-            program, namespace, trial.call, bench.in_order, options.seconds, thorough=True
+class Judge:
+    def __init__(
+        self, bench: Bench, subject: Subject, likeness: Likeness, options: Options
+    ) -> None:
+        self._bench, self._subject, self._likeness, self._options = (
+            bench,
+            subject,
+            likeness,
+            options,
         )
-        trial = trial if again.failing is None else again
-        result = _verdict(bench, program, blank, trial)
-    shown = trial.failing or 0
-    if options.evidence and shown in trial.runs:
-        run = trial.runs[shown]
-        python = Run(run.case, [as_numbers(output) for output in run.outputs])
-        if options.trace and result.verdict != "error" and bench.reference.runs[shown].trace:
-            python.trace = bench.traced(
-                program, trial.call, shown, options.seconds, helpers=False
-            ).steps
-        result.evidence = Evidence(program.sources[program.main], program.name, shown, python)
-    yield result
-    if options.explain and result.verdict == "match":
-        yield _with_hazard(bench, program, namespace, trial, result, options.seconds)
-    elif options.explain and result.verdict != "unchecked":
-        yield from explain(bench, program, namespace, [trial, *trials[1:]], result, options.seconds)
+        self._trials: list[Trial] = []  # best first
 
+    def verdict(self, blank: Result) -> Result:
+        subject, options = self._subject, self._options
+        subject.resume()
+        for file, node in subject.definitions[:1]:
+            blank = replace(blank, definition=subject.place(file, node.lineno))
+            if _is_skeleton(node):
+                return replace(blank, findings=(Finding(PortCause.NOT_STARTED),))
+        for read in subject.reach.reads:
+            if read.name in read.namespace and (skip := subject.doubt(read.namespace, read.name)):
+                return failed(blank, skipped(read.name, skip))
+        self._search = Search(self._bench, subject, options.call_as, options.seconds)
+        if self._search.unbound:
+            return replace(blank, findings=(self._search.unbound,))
+        self._trials = self._search.run()
+        refused: frozenset[Convention] = frozenset()
+        if self._trials[0].failing is not None and not self._trials[0].hangs:
+            used, refused = self._try_conventions()
+            blank = replace(blank, allowed=Allowance(used))
+        result = self._decided(blank)
+        if refused:
+            convention = Finding(PortCause.CONVENTION, {"conventions": refused})
+            shown = [f for f in self._trials[0].findings if f.cause is not PortCause.EXCEPTION]
+            result = replace(result, verdict="differ", findings=(convention, *shown))
+        return self._unless_unsure(result)
 
-def _verdict(bench: Bench, program: Program, blank: Result, trial: Trial) -> Result:
-    result = replace(blank, call=trial.call.text, errors={})
-    for finding in trial.findings.values():
-        for name, difference in finding.differences.items():
-            result.errors[name] = max(difference.error, result.errors.get(name, 0))
-    if trial.failing is None:
-        return _agreed(bench, result, trial)
-    finding, run = trial.findings[trial.failing], trial.runs[trial.failing]
-    if (
-        run.failure
-        and not run.failure.line
-        and run.failure.cause in ("exception", "missing global")
-    ):
-        message = f"The call {trial.call.text} fails. {run.failure.message} Correct it with --as."
-        return replace(result, cause="cannot call", message=message, errors={})
-    if run.failure:
-        result = _failed(result, program, run.failure)
-    else:
-        result = replace(result, verdict="differ", cause=finding.cause, message=finding.message)
-    if finding.nearness > FAILED or result.cause == "exception":
-        result.message += f"\nCase: {run.case.label}."
-    if trial.call.binding.left_out and finding.nearness <= WRONG_VALUE and not run.failure:
-        result.cause = "missing argument"
-        result.message += f"\nIt does not take Octave's {' or '.join(trial.call.binding.left_out)}."
-    return result
+    def explained(self, result: Result) -> Iterator[Result]:
+        """The same result with ever more to say. A fault of ours here costs only the rest."""
+        if not self._trials:
+            return
+        search, trials, options = self._search, self._trials, self._options
+        self._subject.resume()
+        causes = [finding.cause for finding in result.findings]
+        unproven = causes[:1] == [PortCause.GUESS_FAILED] and self._likeness > Likeness.CONTAINS
+        try:
+            if options.explain and result.verdict == "match":
+                result = replace(result, findings=(*hazards(search, trials[0]), *result.findings))
+                yield result
+            elif options.explain and (result.verdict != "unchecked" or unproven):
+                mend = not {PortCause.OTHER_FORM, PortCause.SOLVER} & set(causes)
+                for explanation in explain(search, trials, result, mend=mend):
+                    result = replace(result, explanation=explanation)
+                    if unproven and explanation.fix:  # then the fault was the port's after all
+                        crash = replace(result.findings[0], cause=PortCause.EXCEPTION)
+                        result = replace(result, verdict="error", findings=(crash,))
+                    yield result
+            if options.evidence:
+                yield replace(result, evidence=evidence(search, trials[0], result))
+        except Exception:
+            fault = Finding(PortCause.EXPLAINER_FAULT, {"traceback": traceback.format_exc()})
+            yield replace(result, findings=(*result.findings, fault))
 
+    def _try_conventions(self) -> tuple[frozenset[Convention], frozenset[Convention]]:
+        """Go over to the best reading that is allowed. Returns its conventions, and those of a
+        reading that would match if it were allowed."""
+        bench, options = self._bench, self._options
+        allowed = options.allowed.over(bench.reference.allowed).conventions
+        any_sign = Convention.SIGN in options.allowed.conventions
+        used: frozenset[Convention] = frozenset()
+        found = readings(bench.reference, any_sign=any_sign)
+        for conventions, reference in sorted(found, key=lambda r: not r.conventions <= allowed):
+            leeway = bench.leeway._replace(any_sign=Convention.SIGN in conventions)
+            read = Bench(reference, bench.synonyms, leeway)
+            search = Search(read, self._subject, options.call_as, options.seconds / 10)
+            if search.unbound:
+                continue
+            trials = search.run()
+            if conventions <= allowed and trials[0].score > self._trials[0].score:
+                search.seconds = options.seconds
+                self._search, self._trials, used = search, trials, conventions
+            if trials[0].failing is None:
+                return used, frozenset() if conventions <= allowed else conventions
+        return used, frozenset()
 
-def _agreed(bench: Bench, result: Result, trial: Trial) -> Result:
-    findings = trial.findings.values()
-    if doubt := next((finding for finding in findings if finding.cause), None):
-        return replace(result, cause=doubt.cause, message=doubt.message)
-    if trial.call.binding.doubtful:
-        message = (
-            "It agrees in this call, but its names do not show that this order of arguments is "
-            "the one meant. If it is, give the call with --as."
-        )
-        return replace(result, cause="argument order", message=message)
-    count = sum(d.compared for finding in findings for d in finding.differences.values())
-    if not count:
-        message = (
-            "Octave's outputs are all empty or NaN, so nothing was compared. Try other inputs."
-        )
-        return replace(result, cause="nothing compared", message=message, errors={})
-    cases = len(findings)
-    notes = [
-        f"{count:,} number{'s agree' if count > 1 else ' agrees'}, in {cases} "
-        f"case{'s' * (cases > 1)}."
-    ]
-    if trial.call.binding.left_out:
-        notes.append(
-            f"It does not take {' or '.join(trial.call.binding.left_out)}, so other values may "
-            "differ."
-        )
-    if len(trial.runs[0].outputs) > len(bench.reference.outputs):
-        notes.append("It returns more outputs than Octave; the extra ones were not compared.")
-    for sign, kind in (("np.asmatrix", "np.matrix"), ("pd.DataFrame", "DataFrame")):
-        if sign in trial.call.text:
-            notes.append(f"It agrees when given {kind} arguments, and not with plain arrays.")
-    return replace(result, verdict="match", message="\n".join(notes))
-
-
-def _with_hazard(
-    bench: Bench,
-    program: Program,
-    namespace: dict[str, Any],
-    trial: Trial,
-    result: Result,
-    seconds: float,
-) -> Result:
-    """Say so if the port goes wrong when whole numbers come as integer arrays."""
-    tried: set[str] = set()
-    for k in bench.smallest_first:
-        arguments = bench.reference.runs[k].case.arguments
-        whole = [
-            a.name
-            for a, v in zip(bench.arguments, arguments, strict=False)
-            if v.size > 1 and is_whole(v)
-        ]
-        if not tried.issuperset(whole):
-            tried.update(whole)
-            again = bench.trial(program, namespace, trial.call, [k], seconds, style="integers")
+    def _decided(self, blank: Result) -> Result:
+        search, trial = self._search, self._trials[0]
+        grave = {PortCause.TIMEOUT, PortCause.MEMORY} & {f.cause for f in trial.findings}
+        if trial.failing is not None and not grave:
+            # Tell it on the first case that fails, which is the user's own if that does.
+            cases = search.bench.in_order
+            again = search.bench.trial(
+                self._subject, trial.call, cases, search.seconds, thorough=True
+            )
             if again.failing is not None:
-                hazard = (
-                    f"Hazard: it truncates or fails if {' or '.join(whole)} arrives as an integer "
-                    f"array. {again.findings[k].message} Convert with np.array(..., dtype=float)."
-                )
-                return replace(
-                    result, cause="integer hazard", message=f"{result.message}\n{hazard}"
-                )
-    return result
+                earlier = {k: a for k, a in trial.assessments.items() if k not in again.assessments}
+                trial = self._trials[0] = Trial(trial.call, again.assessments | earlier)
+        result = decide(search, trial, blank)
+        outputs = trial.assessments[result.case].outputs if result.case in trial.assessments else {}
+        numbers = {name: as_numbers(output) for name, output in outputs.items()}
+        kept = {name: array for name, array in numbers.items() if array is not None}
+        return (
+            replace(result, outputs=kept)
+            if self._options.evidence or self._options.outputs
+            else result
+        )
+
+    def _unless_unsure(self, result: Result) -> Result:
+        """A function that was picked without a good name to go by is not blamed."""
+        likeness, near = self._likeness, self._trials[0].nearness >= Nearness.WRONG_VALUE
+        sure = likeness > Likeness.CONTAINS or likeness is Likeness.CONTAINS and near
+        if sure or result.verdict in ("match", "unchecked"):
+            return result
+        path = result.definition.file if result.definition else result.port
+        unsure = Finding(PortCause.UNSURE, {"path": path, "name": self._subject.name})
+        return replace(result, verdict="unchecked", findings=(unsure, *result.findings))
 
 
-def _no_function(blank: Result, candidates: list[Candidate]) -> Result:
-    if candidates:
-        choices = ", ".join(f"{c.source.path}:{c.name}" for c in candidates)
-        message = f"Several functions could be the port. Name one of: {choices}"
-        return replace(blank, cause="ambiguous", message=message)
-    message = (
-        f"No function here has a name like {blank.function}, or its arguments and outputs. "
-        "Port it, or name it as FILE.py:function."
-    )
-    return replace(blank, cause="missing", message=message)
+def failed(blank: Result, failure: Finding) -> Result:
+    return replace(blank, verdict=verdict_of(failure), findings=(failure,))
 
 
-def _failed(blank: Result, program: Program, failure: Failure) -> Result:
-    place = python_place(program, failure.file, failure.line)
-    return replace(
-        blank,
-        verdict="error",
-        cause=failure.cause,
-        message=failure.message,
-        python=place,
-        errors={},
-    )
+def _is_skeleton(function: ast.FunctionDef | ast.Lambda) -> bool:
+    """Whether it has nothing but a docstring and `raise NotImplementedError`."""
+    match function:
+        case ast.FunctionDef(
+            body=[ast.Raise(error)] | [ast.Expr(ast.Constant()), ast.Raise(error)]
+        ):
+            return getattr(getattr(error, "func", error), "id", None) == "NotImplementedError"
+    return False

@@ -1,133 +1,115 @@
-"""Decide which function of a port stands for an Octave function: by name, or else by fit."""
+"""Decide which function of a port stands for an Octave function. None is called to find out."""
 
 import ast
-import os
-import re
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from pathlib import Path
+from typing import NamedTuple
 
-import numpy as np
-
+from pyport.core.causes import PortCause
 from pyport.core.errors import PyportError
-from pyport.core.names import share_a_word
-from pyport.core.runs import Failure, Reference
-from pyport.parity.findings import AGREES, RIGHT_NUMBERS, WRONG_VALUE
-from pyport.parity.trials import Bench, load
-from pyport.python.binding import Unbound, bindings
-from pyport.python.finding import Candidate, by_name, functions_in, name_score, read_port
-from pyport.python.program import Program
-from pyport.python.source import Broken, split_port
+from pyport.core.findings import Finding
+from pyport.core.names import Likeness, Synonyms
+from pyport.core.runs import Reference
+from pyport.python.finding import Candidate
+from pyport.python.source import Broken
 
-Port = str | os.PathLike[str] | Callable[..., Any]
+MAX_VERSIONS = 4
 
 
 class Suspects(NamedTuple):
-    """What may stand for the Octave function in one port."""
-
-    candidates: list[Candidate] | Callable[..., Any]
-    sure: bool = True  # whether a name settles it
-    alone: bool = True  # whether the port is meant for this function only
+    candidates: list[Candidate]  # more than one are versions of it, in different files
+    likeness: Likeness  # of their names to Octave's
 
 
-def port_name(port: Port) -> str:
-    return getattr(port, "__name__", "port") if callable(port) else os.fspath(port)
+class Lineup:
+    """The functions of one port, held against the names of an exercise's functions."""
+
+    def __init__(self, references: list[Reference], synonyms: Synonyms) -> None:
+        self._references, self._synonyms = references, synonyms
+
+    def likeness(self, name: str, reference: Reference) -> Likeness:
+        return max(self._synonyms.likeness(name, own) for own in {reference.name, reference.alias})
+
+    def meant(self, name: str) -> Reference:
+        """The reference that a function picked by the user is a port of."""
+        best = max(self.likeness(name, reference) for reference in self._references)
+        meant = [r for r in self._references if self.likeness(name, r) == best]
+        if len(meant) > 1:
+            raise PyportError(
+                f"cannot tell which function {name} is a port of; choose with --function "
+                f"(in Python, function=...) from {', '.join(reference.name for reference in meant)}"
+            )
+        return meant[0]
+
+    def pick(
+        self, reference: Reference, own: list[Candidate], others: list[Candidate]
+    ) -> Suspects | Finding:
+        """`own` are the functions that the port defines, and `others` those that it gets."""
+        ranks = {candidate: self._rank(candidate, reference) for candidate in own + others}
+        best = max(ranks.values(), default=(Likeness.NONE,))
+        if best[0]:
+            chosen = [c for c in own if ranks[c] == best] or [c for c in others if ranks[c] == best]
+            filed = [c for c in chosen if self._is_named_for(Path(c.source.file), reference)]
+            chosen = filed or chosen
+        else:
+            chosen = self._unnamed(reference, own)
+        if not chosen:
+            return Finding(PortCause.MISSING, {"function": reference.name})
+        files = {candidate.source.file for candidate in chosen}
+        versions = best[0] > Likeness.CONTAINS and len(files) == len(chosen) <= MAX_VERSIONS
+        if len(chosen) > 1 and not versions:
+            choices = [(str(candidate.source.path), candidate.name) for candidate in chosen]
+            return Finding(PortCause.AMBIGUOUS, {"choices": choices})
+        return Suspects(chosen, best[0])
+
+    def _rank(self, candidate: Candidate, reference: Reference) -> tuple[Likeness, bool, bool]:
+        """A name that is only like Octave's counts if the rest of the signature bears it out."""
+        likeness = self.likeness(candidate.name, reference)
+        taken = any(self.likeness(candidate.name, other) > likeness for other in self._references)
+        if not likeness or taken:
+            return Likeness.NONE, False, False
+        if likeness > Likeness.SYNONYM or isinstance(candidate.node, Broken):
+            return likeness, True, True
+        function, wanted = _function(candidate), len(reference.parameters)
+        least, most = _arity(function) if function else (0, 0)
+        enough = most >= wanted if likeness is Likeness.CONTAINS else 2 * most >= wanted
+        if not function or not enough or least > wanted + 3 or not _returns(function):
+            return Likeness.NONE, False, False
+        return likeness, least <= wanted <= most, self._takes_by_name(function, reference)
+
+    def _unnamed(self, reference: Reference, own: list[Candidate]) -> list[Candidate]:
+        """With no name to go by: those with Octave's parameters, or the only function there is."""
+        free = [c for c in own if not any(self._rank(c, r)[0] for r in self._references)]
+        functions = {c: f for c in free if (f := _function(c)) and _returns(f)}
+        alone, wanted = len(self._references) == 1, len(reference.parameters)
+        if alone and len(own) == 1:
+            return free
+        if wanted < 2:  # any function may have one parameter called x
+            return []
+        fitting = [c for c, f in functions.items() if _arity(f)[0] <= wanted <= _arity(f)[1]]
+        named = [c for c in fitting if self._takes_by_name(functions[c], reference)]
+        return named or (fitting if alone else [])
+
+    def _takes_by_name(self, function: ast.FunctionDef | ast.Lambda, reference: Reference) -> bool:
+        names = [parameter.arg for parameter in function.args.args + function.args.kwonlyargs]
+        same = self._synonyms.same_variable
+        return all(any(same(name, own) for name in names) for own in reference.parameters)
+
+    def _is_named_for(self, file: Path, reference: Reference) -> bool:
+        return self.likeness(file.stem, reference) >= Likeness.SAME_BUT_FILLER
 
 
-def suspects_in(
-    port: Port, references: list[Reference], call_as: str | None
-) -> list[tuple[Reference, Suspects | Failure]]:
-    """For each reference that this port is meant for, its suspects. Nothing is run."""
-    if callable(port):
-        return [(_meant(references, port_name(port)), Suspects(port))]
-    path, name = split_port(os.fspath(port))
-    sources = read_port(path)
-    functions = [candidate for source in sources for candidate in functions_in(source)]
-    own = functions if path.is_dir() else [c for c in functions if c.source is sources[0]]
-    if not name and call_as:
-        called = re.findall(r"(\w+)\s*\(", call_as)
-        name = next((w for w in called if w in {c.name for c in functions}), "".join(called[:1]))
-    if name:
-        named = [c for c in own if c.name == name] or [c for c in functions if c.name == name]
-        if not named and not path.is_dir() and re.search(rf"\b{name}\b", sources[0].code):
-            named = [Candidate(sources[0], name, ast.Pass())]  # imported, or made some other way
-        there = ", ".join(candidate.name for candidate in own) or "none"
-        absent = Failure("missing", f"{path} has no function {name}. Its functions: {there}.")
-        return [(_meant(references, name), Suspects(named) if named else absent)]
-    found: list[tuple[Reference, Suspects | Failure]] = []
-    for reference in references:
-        others = [other.name for other in references if other is not reference]
-        # In a folder, a file that is named after the function is the place to look.
-        filed = [c for c in own if path.is_dir() and name_score(c.source.path.stem, reference) >= 3]
-        named = by_name(filed or own, reference, others)
-        named = named or by_name(functions, reference, others) * (not filed)
-        sure = bool(named) and name_score(named[0].name, reference) > 1  # more than a synonym
-        free = [c for c in filed or own if not any(name_score(c.name, r) for r in references)]
-        if not (named or free or others):
-            free = [Candidate(s, "", s.broken[0]) for s in sources[:1] if s.broken]
-        found.append(
-            (reference, Suspects(named if sure else named + free, sure, bool(filed) or not others))
-        )
-    return found
+def _function(candidate: Candidate) -> ast.FunctionDef | ast.Lambda | None:
+    node = getattr(candidate.node, "value", candidate.node)
+    return node if isinstance(node, ast.FunctionDef | ast.Lambda) else None
 
 
-def _meant(references: list[Reference], name: str) -> Reference:
-    """The reference that a function picked by the user is a port of."""
-    best = max(name_score(name, reference) for reference in references)
-    meant = [reference for reference in references if name_score(name, reference) == best]
-    if len(meant) > 1:
-        raise PyportError(
-            f"cannot tell which function {name} is a port of; choose with --function "
-            f"(in Python, function=...) from {', '.join(reference.name for reference in meant)}"
-        )
-    return meant[0]
+def _arity(function: ast.FunctionDef | ast.Lambda) -> tuple[int, int]:
+    parameters = function.args
+    count = len(parameters.posonlyargs + parameters.args + parameters.kwonlyargs)
+    optional = len(parameters.defaults) + sum(map(bool, parameters.kw_defaults))
+    return count - optional, 99 if parameters.vararg else count
 
 
-def best_fits(
-    bench: Bench, candidates: list[Candidate], alone: bool, seconds: float
-) -> list[Candidate]:
-    """The candidates that fit best. Being right counts for nothing, or a faulty port could hide
-    behind a correct function that happens to share its file."""
-    if alone and len(candidates) <= 1:
-        return candidates
-    programs = [Program(candidate.source, candidate.name) for candidate in candidates]
-    fits = [
-        _fit(bench, candidate, program, alone, seconds / len(candidates))
-        for candidate, program in zip(candidates, programs, strict=True)
-    ]
-    best = [k for k, fit in enumerate(fits) if fit and fit == max(fits)]
-    helpers = {node for k in best for _, node in programs[k].definitions()[1:]}
-    return [candidates[k] for k in best if candidates[k].node not in helpers]
-
-
-def _fit(
-    bench: Bench, candidate: Candidate, program: Program, alone: bool, seconds: float
-) -> tuple[bool, ...]:
-    """(takes every argument, has a synonym for a name, gives outputs of the right kind), or ()."""
-    named = name_score(candidate.name, bench.reference) > 0
-    if isinstance(candidate.node, ast.ClassDef):
-        return ()
-    namespace = None if isinstance(candidate.node, Broken) else load(program, {}, seconds)
-    if not isinstance(namespace, dict):
-        return (named, named, False) if named or alone else ()
-    try:
-        binding = next(bindings(namespace[program.name], bench.arguments))
-    except Unbound:
-        return (False, named, False) if named else ()
-    if not named and 2 * len(binding.left_out) >= max(len(bench.arguments), 1):
-        return ()
-    trials = bench.search(program, namespace, None, seconds)
-    nearness, plausible = 0.0, False
-    if not isinstance(trials, Failure) and (nearness := trials[0].score[0]) >= WRONG_VALUE:
-        k, run = next(iter(trials[0].runs.items()))
-        logical = [getattr(o, "dtype", type(o)) == np.bool_ for o in run.outputs]
-        plausible = nearness == AGREES or logical == [
-            o.dtype == bool for o in bench.reference.runs[k].outputs
-        ]
-    # Among the functions of a whole exercise, the right sizes alone could be chance.
-    hinted = (
-        share_a_word(candidate.name, bench.reference.name)
-        or binding.by_name
-        and len(binding.slots) > 1
-    )
-    telling = nearness >= RIGHT_NUMBERS or plausible and hinted
-    return (not binding.left_out, named, plausible) if alone or named or telling else ()
+def _returns(function: ast.FunctionDef | ast.Lambda) -> bool:
+    returns = (node.value for node in ast.walk(function) if isinstance(node, ast.Return))
+    return isinstance(function, ast.Lambda) or any(returns)

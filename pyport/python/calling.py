@@ -1,45 +1,28 @@
-"""Call a loaded port once, and say what it returned, what it changed, or why it failed."""
+"""Call a port once, and see what it returned and which arguments it changed."""
 
 import ast
+import builtins
 import copy
-import importlib
-import re
-import signal
-import traceback
-from collections.abc import Iterator
-from contextlib import contextmanager
+from enum import Enum, auto
+from importlib import import_module
 from typing import Any
 
 import numpy as np
 
+from pyport.core.calls import Call, Form, Passed, Size
 from pyport.core.errors import PyportError
-from pyport.core.limits import PORT_MEMORY
-from pyport.core.names import same_argument
-from pyport.core.runs import Case, Failure, Run
-from pyport.python.binding import Argument, Binding, Style, python_value
-from pyport.python.program import Program
-from pyport.python.source import Broken
-from pyport.python.toplevel import Skipped
-
-_PYTHON_2_NAMES = {"xrange", "raw_input", "unicode", "long", "reduce", "basestring"}
-_PYTHON_2_SYNTAX = re.compile(r"""(?m)^\s*(print\s+[^\s(=]|except\s+\w+\s*,|exec\s+['"])|<>""")
+from pyport.core.names import Synonyms
+from pyport.core.runs import Case
+from pyport.python.arguments import Argument, python_value
+from pyport.python.subject import Subject
 
 
-class OutOfTime(BaseException):
-    """Raised inside a port. It is no Exception, so that the port does not catch it."""
+class Style(Enum):
+    """Of the arrays that are handed over."""
 
-
-@contextmanager
-def time_limit(seconds: float) -> Iterator[None]:
-    def ring(*_: object) -> None:
-        raise OutOfTime(seconds)
-
-    signal.signal(signal.SIGALRM, ring)
-    signal.setitimer(signal.ITIMER_REAL, max(seconds, 1e-3))
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
+    PLAIN = auto()
+    INTEGERS = auto()  # wherever the numbers are whole
+    READ_ONLY = auto()
 
 
 def parse_call(text: str) -> ast.expr:
@@ -52,136 +35,93 @@ def parse_call(text: str) -> ast.expr:
         ) from None
 
 
-class Call:
-    """A Python expression over Octave's arguments."""
-
-    def __init__(self, text: str, arguments: list[Argument], binding: Binding) -> None:
-        self.text, self.arguments, self.binding = text, arguments, binding
-        self.tree = parse_call(text)
-        self.names = {node.id for node in ast.walk(self.tree) if isinstance(node, ast.Name)}
-        # A plain call is taken apart, to see what becomes of each argument as it was passed.
-        tree = self.tree
-        plain = isinstance(tree, ast.Call) and isinstance(tree.func, ast.Name) and "*" not in text
-        self.callee = _compiled(tree.func if plain else tree)  # type: ignore[attr-defined]
-        self.parts = _parts(tree) if plain else None  # type: ignore[arg-type]
-
-    def run(
-        self, program: Program, namespace: dict[str, Any], case: Case, style: Style = None
-    ) -> Run:
-        """`outputs` holds the one object that came back."""
-        run = Run(case)
-        given = {
-            argument.name: python_value(argument, value, style)
-            for argument, value in zip(self.arguments, case.arguments, strict=False)
-        }
-        absent = {argument.name for argument in self.arguments} - given.keys()
-        watched = dict(given)
-        try:
-            scope = namespace | self._scope(program, given)
-            passed = [
-                (keyword, eval(code, scope), names)
-                for keyword, code, names in self.parts or ()
-                if not names & absent
-            ]
-            watched |= {name: value for _, value, names in passed for name in names & given.keys()}
-            before = {name: copy.deepcopy(value) for name, value in watched.items()}
-            if self.parts is None:
-                answer = eval(self.callee, scope)
-            else:
-                keywords = {keyword: value for keyword, value, _ in passed if keyword}
-                function = eval(self.callee, namespace | {"np": np})
-                answer = function(*(v for keyword, v, _ in passed if not keyword), **keywords)
-            run.outputs = [answer]
-            run.changed = [name for name in watched if not _equal(before[name], watched[name])]
-        except BaseException as error:
-            run.failure = failure_from(error, program)
-        return run
-
-    def _scope(self, program: Program, given: dict[str, Any]) -> dict[str, Any]:
-        """The arguments, under Octave's names or their usual synonyms, with np and pd."""
-        scope: dict[str, Any] = {"np": np}
-        if "pd" in self.names:
-            scope["pd"] = importlib.import_module("pandas")
-        for name in self.names - given.keys() - {program.name}:
-            for own in (own for own in given if same_argument(name, own)):
-                scope[name] = given[own]
-        return scope | given
+def called_name(text: str) -> str | None:
+    """The user's function that an `--as` expression calls."""
+    names = []
+    for node in ast.walk(parse_call(text)):
+        if isinstance(node, ast.Call):
+            names += [part.id for part in ast.walk(node.func) if isinstance(part, ast.Name)][:1]
+    own = [name for name in names if name not in ("np", "pd")]
+    return min(own, key=lambda name: hasattr(builtins, name), default=None)
 
 
-def _compiled(node: ast.expr) -> Any:
-    return compile(ast.Expression(node), "<call>", "eval")
+def call_once(
+    subject: Subject,
+    call: Call,
+    arguments: list[Argument],
+    case: Case,
+    synonyms: Synonyms,
+    style: Style = Style.PLAIN,
+) -> tuple[Any, list[str]]:
+    """Its answer, and the names of the arguments that it changed."""
+    given = {a.name: (a, value) for a, value in zip(arguments, case.arguments, strict=False)}
+
+    def handed(name: str, form: Form) -> Any:
+        argument, value = given[name]
+        if style is Style.INTEGERS and argument.is_array:
+            form = form._replace(dtype="int64")
+        python = python_value(argument, value, form)
+        if style is Style.READ_ONLY and isinstance(python, np.ndarray):
+            python.flags.writeable = False
+        return python
+
+    if call.expression:
+        values = {name: handed(name, Form()) for name in given}
+        return _evaluated(subject, call.expression, values, synonyms)
+    positional, keywords, passed = [], {}, {}
+    for keyword, slot in call.slots:
+        if isinstance(slot, Passed):
+            if slot.argument not in given:  # this case calls Octave with fewer
+                continue
+            value = passed[slot.argument] = handed(slot.argument, slot.form)
+        elif isinstance(slot, Size):
+            value = np.shape(given[slot.argument][1])[slot.axis] + slot.extra  # type: ignore[arg-type]
+        else:
+            value = eval(slot.text, {"inf": np.inf, "nan": np.nan} | subject.namespace)
+        if keyword:
+            keywords[keyword] = value
+        else:
+            positional.append(value)
+    before = copy.deepcopy(passed)
+    answer = subject.function(*positional, **keywords)
+    return answer, [name for name in passed if not _equal(before[name], passed[name])]
 
 
-def _parts(call: ast.Call) -> list[tuple[str | None, Any, set[str]]]:
-    """(keyword, code, the names it passes on) for each argument."""
-    parts = [(None, node) for node in call.args] + [(k.arg, k.value) for k in call.keywords]
-    return [(keyword, _compiled(node), _passed_on(node)) for keyword, node in parts]
+def _evaluated(
+    subject: Subject, expression: str, values: dict[str, Any], synonyms: Synonyms
+) -> tuple[Any, list[str]]:
+    """The arguments go by Octave's names or their usual synonyms, and np and pd are known."""
+    tree = parse_call(expression)
+    names = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
+    meant = {n: own for n in names for own in values if synonyms.same_variable(n, own)}
+    meant |= {name: name for name in names & values.keys()}
+    scope = subject.namespace | {"np": np} | {name: values[own] for name, own in meant.items()}
+    scope |= {"pd": import_module("pandas")} if "pd" in names else {}
+    watched = [(name, value, copy.deepcopy(value)) for name, value in values.items()]
 
+    def watch(value: Any, name: str) -> Any:
+        watched.append((name, value, copy.deepcopy(value)))
+        return value
 
-def _passed_on(node: ast.expr) -> set[str]:
-    text = ast.unparse(node)
-    return set() if re.search(r"\.shape|len\(", text) else set(re.findall(r"(?<![\w.])\w+", text))
+    # What the expression makes of an argument, a list say, must not be changed either.
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Call) and getattr(node.func, "id", None) == subject.name:
+            for k, part in enumerate(node.args):
+                used = [n.id for n in ast.walk(part) if isinstance(n, ast.Name) and n.id in meant]
+                if used and not isinstance(part, ast.Starred):
+                    watcher, name = ast.Name("__watch__", ast.Load()), ast.Constant(meant[used[0]])
+                    node.args[k] = ast.Call(watcher, [part, name], [])
+    code = compile(ast.fix_missing_locations(ast.Expression(tree)), "<call>", "eval")
+    answer = eval(code, scope | {"__watch__": watch, subject.name: subject.function})
+    return answer, list({name: None for name, now, before in watched if not _equal(before, now)})
 
 
 def _equal(before: Any, after: Any) -> bool:
-    try:
-        a, b = np.asarray(before), np.asarray(after)
-    except ValueError:
-        return False
+    if isinstance(before, dict):
+        return before.keys() == after.keys() and all(_equal(before[k], after[k]) for k in before)
+    if isinstance(before, list | tuple):
+        return len(before) == len(after) and all(map(_equal, before, after))
+    if not hasattr(before, "__array__") and not isinstance(before, int | float | str):
+        return True  # an object that an --as expression made
+    a, b = np.asarray(before), np.asarray(after)
     return a.shape == b.shape and bool(((a == b) | ((a != a) & (b != b))).all())
-
-
-def failure_from(error: BaseException, program: Program) -> Failure:
-    """An exception, in words for the port's author, at the deepest line that is theirs."""
-    frames = [(f.f_code.co_filename, line) for f, line in traceback.walk_tb(error.__traceback__)]
-    file, line = next((f for f in reversed(frames) if f[0] in program.sources), ("", None))
-    cause, message = "exception", f"It raises {type(error).__name__}: {str(error)[:300].strip()}"
-    if isinstance(error, NameError) and error.name:
-        name = error.name
-        why = program.missing.get(name, program.missing.get("*"))
-        if why and not isinstance(why, Skipped | NameError):
-            return failure_from(why, program)
-        cause = "missing global"
-        message = f"It uses {name}, which is not an argument and is not defined. Pass it in."
-        if name in _PYTHON_2_NAMES:
-            cause, message = "Python 2", f"This is Python 2 code: Python 3 has no {name}."
-        elif isinstance(why, Skipped):
-            message = (
-                f"It needs the global {name}, which is set by top-level code (line {why}) that "
-                "a check does not run. Pass it as an argument, or work it out in the function."
-            )
-    elif isinstance(error, ModuleNotFoundError):
-        cause = "missing package"
-        message = f"It imports {error.name}, which is not installed. Install it beside pyport."
-    elif isinstance(error, SyntaxError) and error.filename in program.sources:
-        broken = program.sources[error.filename].broken
-        return syntax_failure(error.filename, broken[0]) if broken else Failure(cause, message)
-    elif isinstance(error, OutOfTime):
-        return timeout_failure(error.args[0])._replace(file=file, line=line)
-    elif isinstance(error, SystemExit):
-        cause, message = "exit", "It calls exit instead of returning. Return the result."
-    elif isinstance(error, EOFError):
-        cause, message = "input", "It waits for someone to type. Take the call of input out."
-    elif isinstance(error, MemoryError):
-        cause = "memory"
-        message = f"It needs over {PORT_MEMORY >> 30} GB of memory. Check the sizes of its arrays."
-    return Failure(cause, message, file, line)
-
-
-def timeout_failure(seconds: float) -> Failure:
-    message = (
-        f"It was still running after {seconds:g} s. Look for an endless loop, or raise --timeout."
-    )
-    return Failure("timeout", message)
-
-
-def syntax_failure(file: str, broken: Broken) -> Failure:
-    if "U+00A0" in broken.message:
-        message = (
-            "It has no-break spaces (U+00A0), as web pages do. Replace them with plain spaces."
-        )
-        return Failure("no-break space", message, file, broken.line)
-    if _PYTHON_2_SYNTAX.search(broken.text):
-        message = f"This is Python 2 code, which Python 3 cannot read: {broken.message}"
-        return Failure("Python 2", message, file, broken.line)
-    return Failure("syntax error", f"Python cannot read it: {broken.message}", file, broken.line)

@@ -1,18 +1,19 @@
-"""Find, without running anything, the functions of a port that could stand for an Octave one."""
+"""The files of one person's work, the functions in them, and the scripts that use those."""
 
 import ast
 import os
-import re
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from pyport.core.errors import PyportError
-from pyport.core.names import likeness
-from pyport.core.runs import Reference
-from pyport.python.scanner import assigned
 from pyport.python.source import Broken, Source
+from pyport.python.toplevel import names_set_in
 
 MAX_FILES = 200
+MAX_DRIVERS = 3
 SUFFIXES = (".py", ".ipynb")
 
 
@@ -22,71 +23,109 @@ class Candidate(NamedTuple):
     node: ast.stmt | Broken
 
 
-def read_port(path: Path) -> list[Source]:
-    """A file and the siblings that it imports, or all the code in a folder."""
-    if not path.is_dir():
-        if path.exists() and path.suffix not in SUFFIXES:
+class Work:
+    """A file, a notebook or a folder. `path` is spelt as the user would from `home`."""
+
+    def __init__(self, path: Path, home: Path, others: Collection[Path] = ()) -> None:
+        self.path, self._home, self._others = path, home, others
+        self.folder = (home / path).resolve() if (home / path).is_dir() else None
+        if self.folder:
+            self.sources = self._readable(self._walk())
+        elif path.suffix in SUFFIXES:
+            self.sources = [Source.read(path, home)]
+        else:
             raise PyportError(f"{path} is not Python; give a .py file, a notebook or a folder")
-        source = Source.read(path)
-        modules = [node.module for node in source.tree.body if isinstance(node, ast.ImportFrom)]
-        siblings = [path.with_name(f"{module}.py") for module in dict.fromkeys(modules)]
-        return [source, *_readable([file for file in siblings if file.is_file() and file != path])]
-    files = []
-    for parent, folders, names in os.walk(path):
-        folders[:] = sorted(
-            name
-            for name in folders
-            if not name.startswith((".", "__")) and not Path(parent, name, "pyvenv.cfg").exists()
-        )
-        files += [Path(parent, n) for n in sorted(names) if n.endswith(SUFFIXES) and n[0] != "."]
-        if len(files) > MAX_FILES:
-            raise PyportError(f"{path} has over {MAX_FILES} Python files; give one person's work")
-    return _readable(files)
 
+    def drivers(self, source: Source, function: str) -> list[Source]:
+        """The scripts that import this file, directly or not. Those that name the function lead."""
+        found = [source]
+        for module in found:
+            path = Path(module.file)
+            stem = path.parent.name if path.stem == "__init__" else path.stem
+            near = self.sources if self.folder else self._beside.values()
+            found += [s for s in near if s not in found and stem in s.raw and stem in s.imports]
+        imported = {name for other in found for name in other.imports}
 
-def _readable(files: list[Path]) -> list[Source]:
-    """One unreadable file must not cost the results of the others, unless it is all there is."""
-    sources, errors = [], []
-    for file in files:
-        try:
-            sources.append(Source.read(file))
-        except PyportError as error:
-            errors.append(error)
-    if errors and not sources:
-        raise errors[0]
-    return sources
+        def rank(script: Source) -> tuple[bool, bool]:
+            return Path(script.file).stem in imported, f"{function}(" not in script.code
+
+        return sorted(found[1:], key=rank)[:MAX_DRIVERS]
+
+    @cached_property
+    def _beside(self) -> dict[Path, Source]:
+        """Next to a single file, or to its package. Other people's ports are not its drivers."""
+        folders = [self.path.parent]
+        while (self._home / folders[-1] / "__init__.py").is_file() and len(folders) < 5:
+            folders.append(Path(os.path.normpath(folders[-1] / "..")))
+        beside = {}
+        for folder in folders if self.path.suffix == ".py" else ():
+            names = [name for name in os.listdir(self._home / folder) if name.endswith(SUFFIXES)]
+            for name in sorted(names) if len(names) <= MAX_FILES else ():
+                path = folder / name
+                if path != self.path and self._home / path not in self._others:
+                    with suppress(PyportError):
+                        beside[path] = Source.read(path, self._home)
+        return beside
+
+    def _walk(self) -> list[Path]:
+        files = []
+        for parent, folders, names in os.walk(self._home / self.path):
+            folders[:] = sorted(
+                name
+                for name in folders
+                if not name.startswith((".", "__"))
+                and not Path(parent, name, "pyvenv.cfg").exists()
+            )
+            here = self.path / Path(parent).relative_to(self._home / self.path)
+            files += [here / n for n in sorted(names) if n.endswith(SUFFIXES) and n[0] != "."]
+            if len(files) > MAX_FILES:
+                raise PyportError(
+                    f"{self.path} has over {MAX_FILES} Python files; give one person's work"
+                )
+        return files
+
+    def _readable(self, files: list[Path]) -> list[Source]:
+        """One unreadable file must not cost the others' results, unless it is all there is."""
+        sources, errors = [], []
+        for file in files:
+            try:
+                sources.append(Source.read(file, self._home))
+            except PyportError as error:
+                errors.append(error)
+        if errors and not sources:
+            raise errors[0]
+        return sources
 
 
 def functions_in(source: Source) -> list[Candidate]:
     """The last definition of each name, whether or not it parses."""
-    found: list[tuple[int, str, ast.stmt | Broken]] = []
-    for node in source.tree.body:
-        if isinstance(node, ast.FunctionDef | ast.ClassDef):
-            found.append((node.lineno, node.name, node))
-        elif isinstance(node, ast.Assign) and re.match(
-            r"lambda\b|[\w.]*(vectorize|partial)\(", ast.unparse(node.value)
-        ):
-            found += [(node.lineno, name, node) for name in assigned(node)]
+    found: list[tuple[int, str, ast.stmt | Broken]] = [
+        (node.lineno, name, node) for name, node in _definitions(source.tree.body)
+    ]
     for broken in source.broken:
-        found += [(broken.line, name, broken) for name in re.findall(r"def\s+(\w+)", broken.text)]
+        defined = [name for name in names_set_in(broken.text) if f"def {name}" in broken.text]
+        found += [(broken.line, name, broken) for name in defined]
     latest = {name: node for _, name, node in sorted(found, key=lambda item: item[0])}
     return [Candidate(source, name, node) for name, node in latest.items()]
 
 
-def by_name(functions: list[Candidate], reference: Reference, others: list[str]) -> list[Candidate]:
-    """The functions whose name is closest to the reference's, and no closer to another's."""
-
-    def score(candidate: Candidate) -> int:
-        own = name_score(candidate.name, reference)
-        taken = any(likeness(candidate.name, other) > own for other in others)
-        return own * (not taken and not isinstance(candidate.node, ast.ClassDef))
-
-    best = max(map(score, functions), default=0)
-    chosen = [candidate for candidate in functions if best and score(candidate) == best]
-    # The same definition, pasted into two files, is one candidate.
-    keys = [ast.dump(c.node) if isinstance(c.node, ast.AST) else c.node for c in chosen]
-    return [candidate for k, candidate in enumerate(chosen) if keys[k] not in keys[:k]]
+def aliases_in(source: Source) -> list[Candidate]:
+    """Names that are set some other way, and may turn out to hold a function."""
+    found = []
+    for node in source.tree.body:
+        match node:
+            case ast.Assign([ast.Name(name)], ast.Name() | ast.Attribute() | ast.Call()):
+                found.append(Candidate(source, name, node))
+            case ast.ImportFrom(names=names):
+                found += [Candidate(source, alias.asname or alias.name, node) for alias in names]
+    return found
 
 
-def name_score(name: str, reference: Reference) -> int:
-    return max(likeness(name, reference.name), likeness(name, reference.alias))
+def _definitions(body: list[ast.stmt]) -> Iterator[tuple[str, ast.stmt]]:
+    for node in body:
+        match node:
+            case ast.FunctionDef(name) | ast.Assign([ast.Name(name)], ast.Lambda()):
+                yield name, node
+            case ast.If() | ast.Try() | ast.With():
+                handled = [s for handler in getattr(node, "handlers", ()) for s in handler.body]
+                yield from _definitions([*handled, *getattr(node, "orelse", ()), *node.body])

@@ -1,20 +1,26 @@
-"""A stand-in for plotting libraries, so that a port draws nothing and loads quickly."""
+"""Stand-ins for what would draw or wait, so that a port needs no screen and no person."""
 
 import builtins
+import getpass
 import sys
+import time
 from collections.abc import Iterator, Sequence
 from dis import opmap
 
 import numpy as np
 
-PLOTTING = {"matplotlib", "mpl_toolkits", "seaborn", "plotly", "pylab", "IPython"}
-_PYPLOT = (
-    "axis clf contour figure grid legend plot scatter show subplot subplots title xlabel ylabel"
-)
+_DRAWING = """
+    matplotlib mpl_toolkits seaborn plotly pylab IPython ipywidgets google.colab
+    pandas.plotting._matplotlib
+"""
+_PYPLOT = """
+    axis bar clf close colorbar contour contourf draw figure gca gcf grid hist imshow ion legend
+    plot savefig scatter show subplot subplots title xlabel xlim xticks ylabel ylim yticks
+"""
 
 
-class Inert:
-    """Stands in for a plotting library and for all that comes out of it."""
+class Inert(float):
+    """Stands in for a plotting library and for all that comes out of it, axis limits included."""
 
     __path__: Sequence[str] = ()
     __all__: Sequence[str] = _PYPLOT.split()
@@ -39,10 +45,22 @@ class Inert:
         pass
 
 
-def stand_in(name: str) -> Inert:
-    inert = Inert()
-    if name.endswith("pylab"):  # which is NumPy too
-        real = vars(np.linalg) | vars(np)
+def draws(module: str) -> bool:
+    return any(f"{module}.".startswith(f"{library}.") for library in _DRAWING.split())
+
+
+def stand_in(module: str) -> Inert:
+    inert = Inert(1)
+    if module.endswith("pylab"):  # which is NumPy too
+        real = vars(np.linalg) | vars(np.random) | vars(np)
         real = {n: real[n] for n in real if n[0] != "_" and (n == "sum" or n not in vars(builtins))}
-        vars(inert).update(real, np=np, __all__=[*real, "np", *Inert.__all__])
+        real |= {"np": np, "numpy": np, "plt": Inert(1)}
+        vars(inert).update(real, __all__=[*real, *Inert.__all__])
     return inert
+
+
+def stop_waiting() -> None:
+    """Prompts get Enter, and pauses end at once."""
+    builtins.input = lambda *_, **__: ""
+    getpass.getpass = lambda *_, **__: ""
+    time.sleep = sys.breakpointhook = lambda *_, **__: None

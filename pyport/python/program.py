@@ -1,185 +1,203 @@
-"""Load a port, as it is or with edits, from its files or from a function object.
+"""Run a user's script or notebook as its author does, with the modules that it imports.
 
-Loading changes the import system, so it is done only in a port's own process.
+This changes the import system and the working folder, so it is done only in a port's own process.
 """
 
 import ast
-import importlib.machinery
 import importlib.util
-import inspect
-import linecache
+import os
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Sequence
+from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
-from types import CodeType, FunctionType, ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
-from pyport.core.files import PACKAGE
-from pyport.python.inert import PLOTTING, stand_in
-from pyport.python.scanner import assigned, names_in
-from pyport.python.source import Source, parse
+from pyport.python.inert import Inert, draws, stand_in, stop_waiting
+from pyport.python.magics import MAGIC
+from pyport.python.private import Private
+from pyport.python.reach import Namespace, inside
+from pyport.python.source import Source
 from pyport.python.toplevel import TopLevel
+from pyport.python.watching import Sighting, Watched
 
-Trees = Mapping[str, ast.Module]  # code to use in place of these files' own
+
+class Workspace:
+    """The process of one port: its private files, and the import system of its programs."""
+
+    def __init__(self, home: Path) -> None:
+        self.home = home  # the user's working folder
+        self.libraries = list(sys.path)
+        self.private = Private()
+        self.program: Program | None = None  # the one that is running
+        stop_waiting()
+        sys.setrecursionlimit(4000)  # a sum of a thousand terms is a tree as deep
+        sys.meta_path.insert(0, self)
+
+    def enter(self, folder: Path) -> None:
+        os.chdir(self.private.copy_of(folder))
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: object = None
+    ) -> ModuleSpec | None:
+        """Plotting libraries are stand-ins, and the user's modules are run by their program."""
+        if draws(name):
+            return importlib.util.spec_from_loader(name, self, is_package=True)  # type: ignore[arg-type]
+        program, parent = self.program, name.rpartition(".")[0]
+        if (
+            not program
+            or name in sys.builtin_module_names
+            or parent
+            and parent not in program.modules
+        ):
+            return None
+        portions = []  # of a package that has no __init__.py
+        for entry in sys.path if path is None else path:
+            library = entry in self.libraries
+            copy = Path(entry if library else os.path.abspath(entry))
+            for folder in dict.fromkeys([self.private.original_of(copy), copy]):
+                spec = PathFinder.find_spec(name.rpartition(".")[2], [str(folder)])
+                if spec and spec.origin:
+                    ours = not library and spec.origin.endswith(".py")
+                    return self._spec(name, Path(spec.origin)) if ours else None
+                if spec and not library:
+                    portions.append(str(self.private.copy_of(folder / spec.name)))
+        if not portions:
+            return None
+        spec = ModuleSpec(name, self, is_package=True)  # type: ignore[arg-type]
+        spec.submodule_search_locations = portions
+        return spec
+
+    def _spec(self, name: str, file: Path) -> ModuleSpec | None:
+        copy = self.private.copy_of(file)
+        within = [str(copy.parent)] if file.name == "__init__.py" else None
+        return importlib.util.spec_from_file_location(
+            name,
+            copy,
+            loader=self,  # type: ignore[arg-type]
+            submodule_search_locations=within,
+        )
+
+    def create_module(self, spec: ModuleSpec) -> object:
+        return stand_in(spec.name) if draws(spec.name) else None
+
+    def exec_module(self, module: ModuleType) -> None:
+        if self.program and not isinstance(module, Inert):
+            self.program.modules[module.__name__] = module
+            if file := getattr(module, "__file__", None):
+                self.program.import_file(Path(file), vars(module))
 
 
 class Program:
-    """One function of a port, and the files that it is made from."""
+    """One run of a script or notebook, in which the calls of the user's functions are noted."""
 
-    def __init__(self, source: Source, name: str) -> None:
-        self.name = name
-        self.main = source.file
-        self.sources = {self.main: source}  # siblings join as they are imported
-        self.missing: dict[str, BaseException] = {}
+    def __init__(self, workspace: Workspace, script: Source, seconds: float) -> None:
+        self.workspace, self.script = workspace, script
+        self.sources = {script.file: script}  # the others join as they are imported
+        self.namespaces: dict[str, Namespace] = {}  # by file
+        self.modules: dict[str, ModuleType] = {}
+        self.top_level = TopLevel(seconds, self.is_users, self._watch)
+        self._watchers: dict[tuple[int, str], tuple[Namespace, Watched]] = {}
+        self._folder = Path(script.file).parent
+        self._path: list[str] = []
 
-    @property
-    def code(self) -> str:
-        return "".join(source.code for source in self.sources.values())
+    def run(self, root: Path | None = None) -> None:
+        """`root` is the folder that the user gave, from which packages are imported too."""
+        private, file = self.workspace.private, Path(self.script.file)
+        package = _package(self.script)
+        roots = [file.parent, *file.parents[len(package) : len(package) + 1], root or file.parent]
+        own = [str(private.copy_of(folder)) for folder in dict.fromkeys(roots)]
+        self._path = own[:1] + self.workspace.libraries + own[1:]
+        main = self.modules["__main__"] = ModuleType("__main__")
+        vars(main).update(__file__=str(private.copy_of(file)), __package__=".".join(package))
+        if self.script.path.suffix == ".ipynb":
+            vars(main).update({MAGIC: self._magic, "display": Inert(1), "get_ipython": Inert(1)})
+        self.resume()
+        sys.argv = [file.name]
+        with private.finding_data_in(file.parent):
+            self._execute(self.script, vars(main))
+        # A script's `cost = cost(...)` takes the name from the function, but is no new version.
+        for (_, name), (namespace, watcher) in self._watchers.items():
+            if name in namespace and not callable(namespace[name]):
+                self.top_level.doubts(namespace).pop(name, None)
+                namespace[name] = watcher
+        for namespace in self.namespaces.values():
+            namespace |= {n: v.function for n, v in namespace.items() if isinstance(v, Watched)}
 
-    def load(self, trees: Trees) -> dict[str, Any]:
-        """A fresh namespace in which to call the function."""
-        folder = Path(self.main).parent
-        sys.meta_path[:] = [_Finder(self, trees)] + [
-            finder for finder in sys.meta_path if not isinstance(finder, _Finder)
-        ]
-        if str(folder) not in sys.path:
-            sys.path.insert(0, str(folder))
-            ours = {*sys.stdlib_module_names, "numpy", "pyport"}
-            for stem in {path.stem for path in folder.glob("*.py")} - ours:
-                sys.modules.pop(stem, None)  # the caller's `utils` is not this port's
-        for name, module in list(sys.modules.items()):
-            if type(module) is _Module:
-                del sys.modules[name]
-        package = sys.modules["pyport_port"] = _Module("pyport_port")  # for `from . import x`
-        package.__path__ = [str(folder)]
-        module = sys.modules["pyport_port.port"] = _Module("pyport_port.port")
-        module.__package__ = "pyport_port"
-        self.execute(module, self.main, trees)
-        return vars(module)
+    def resume(self) -> None:
+        """Make this the program whose modules, path and working folder are in force."""
+        before, self.workspace.program = self.workspace.program, self
+        if before is self:
+            return
+        if before:
+            before._path, before._folder = list(sys.path), Path.cwd()
+            for name in before.modules:
+                sys.modules.pop(name, None)
+        sys.modules.update(self.modules)
+        sys.path[:] = self._path
+        self.workspace.enter(self._folder)
 
-    def execute(self, module: ModuleType, file: str, trees: Trees) -> None:
-        if file not in self.sources:
-            # Spelt as the main file is, so that a diff names it from the same place.
-            given = self.sources[self.main].path
-            near = Path(file).is_relative_to(Path(self.main).parent)
-            shown = given.parent / Path(file).relative_to(Path(self.main).parent) if near else file
-            source = self.sources[file] = Source.read(Path(file))
-            source.path = Path(shown)
-        source = self.sources[file]
-        if file != self.main and source.broken:
-            raise SyntaxError(source.broken[0].message, (file, source.broken[0].line, 1, ""))
-        module.__file__ = file
-        TopLevel(vars(module), self.missing).run(trees.get(file, source.tree), self.name)
+    def sightings(self, function: Callable[..., Any]) -> list[Sighting]:
+        watchers = {watcher: None for _, watcher in self._watchers.values()}
+        return [s for w in watchers if w.function is function for s in w.sightings.values()]
 
-    def definitions(self) -> list[tuple[str, ast.stmt]]:
-        """(file, statement) for the function, then for each definition that it leads to."""
-        known: dict[str, tuple[str, ast.stmt]] = {
-            name: (file, node)
-            for file, source in reversed(self.sources.items())
-            for node in source.tree.body
-            if isinstance(node, ast.FunctionDef | ast.ClassDef | ast.Assign)
-            for name in ([node.name] if hasattr(node, "name") else assigned(node))
-        }
-        if entries := self._entries():
-            known[self.name] = self.main, entries[-1]
-        found = [known.pop(self.name)] if self.name in known else []
-        for _, node in found:
-            local = {name for child in ast.walk(node) for name in _locals(child)}
-            found += [known.pop(name) for name in sorted(names_in(node) - local & known.keys())]
-        return found
+    def is_users(self, file: str) -> bool:
+        return file in self.sources or Path(file).is_relative_to(self.workspace.private.root)
 
-    def _entries(self) -> list[Any]:
-        """The function's own definitions. A later `cost = cost(...)` is not one."""
-        body = self.sources[self.main].tree.body
-        return [n for n in body if isinstance(n, ast.FunctionDef) and n.name == self.name]
+    def import_file(self, copy: Path, namespace: Namespace) -> None:
+        original = self.workspace.private.original_of(copy)
+        file = (original if original.is_file() else copy).resolve()  # the program may have made it
+        if str(file) not in self.sources:
+            # Spelt as the script is, so that a diff names it from the same place.
+            source = self.sources[str(file)] = Source.read(file)
+            if original.drive == Path(self.script.file).drive:
+                step = os.path.relpath(original, Path(self.script.file).parent)
+                source.path = Path(os.path.normpath(self.script.path.parent / step))
+        source = self.sources[str(file)]
+        if source.broken and source.path.suffix == ".py":
+            line, message, text = source.broken[0]
+            raise SyntaxError(message, (source.file, line, 1, text))
+        self._execute(source, namespace)
 
+    def _execute(self, source: Source, namespace: Namespace) -> None:
+        self.namespaces.setdefault(source.file, namespace)
+        self.top_level.run(source, namespace)
 
-class ObjectProgram(Program):
-    """A function that is already loaded. Edits go into a copy of it."""
+    def _watch(self, namespace: Namespace, names: list[str]) -> None:
+        for name in names:
+            value: Any = namespace.get(name)
+            codes = [f.__code__ for f in (value, *inside(value)) if isinstance(f, FunctionType)]
+            if isinstance(value, Watched):
+                self._watchers[id(namespace), name] = namespace, value
+            elif not isinstance(value, type) and any(self.is_users(c.co_filename) for c in codes):
+                watcher = namespace[name] = Watched(value, lambda: self.top_level.trusted)
+                self._watchers[id(namespace), name] = namespace, watcher
 
-    def __init__(self, function: Callable[..., Any]) -> None:
-        self.function = function
-        self.compiled: CodeType | None = getattr(function, "__code__", None)
-        file = self.compiled.co_filename if self.compiled else "<port>"
-        linecache.checkcache(file)
-        name = getattr(function, "__name__", "")
-        text = "".join(linecache.getlines(file))
-        source = Source(Path(file), text)
-        source.file = file
-        super().__init__(source, name if name.isidentifier() else "port")
-
-    def load(self, trees: Trees) -> dict[str, Any]:
-        if "matplotlib" in sys.modules:
-            sys.modules["matplotlib"].use("agg")
-        namespace = dict(getattr(self.function, "__globals__", {}))
-        function = self.function
-        if trees and inspect.isfunction(function):
-            old = _codes(compile(self.sources[self.main].tree, self.main, "exec"))
-            new = _codes(compile(trees[self.main], self.main, "exec"))
-            codes = {(a.co_qualname, a.co_firstlineno): b for a, b in zip(old, new, strict=True)}
-
-            def rebuilt(f: FunctionType) -> FunctionType:
-                code = codes.get((f.__code__.co_qualname, f.__code__.co_firstlineno), f.__code__)
-                copy = FunctionType(code, namespace, f.__name__, f.__defaults__, f.__closure__)
-                copy.__kwdefaults__ = f.__kwdefaults__
-                return copy
-
-            for name, value in namespace.items():
-                if inspect.isfunction(value) and value.__code__.co_filename == self.main:
-                    namespace[name] = rebuilt(value)
-            function = rebuilt(function)
-        return namespace | {self.name: function}
-
-    def _entries(self) -> list[Any]:
-        return [
-            node
-            for node in ast.walk(self.sources[self.main].tree)
-            if isinstance(node, ast.FunctionDef | ast.Lambda) and self.compiled
-            if node.lineno == self.compiled.co_firstlineno
-        ]
+    def _magic(self, name: str, argument: str, body: str) -> None:
+        """The magics that can matter to a function. The rest do nothing."""
+        namespace = vars(self.modules["__main__"])
+        words = [word.strip("'\"") for word in argument.split() if not word.startswith("-")]
+        if name == "cd":
+            os.chdir(argument.strip("'\""))
+        elif name in ("writefile", "file"):
+            with open(words[0], "a" if "-a" in argument.split() else "w", encoding="utf-8") as file:
+                file.write(body)
+            importlib.invalidate_caches()
+        elif name == "run":
+            script = Path(words[0]).absolute()
+            script = script if script.suffix else script.with_suffix(".py")
+            shared = "-i" in argument.split() or script.suffix == ".ipynb"
+            own = namespace if shared else {"__name__": "__main__", "__file__": str(script)}
+            self.import_file(script, own)
+            namespace.update({key: value for key, value in own.items() if key != "__file__"})
+            self.top_level.doubts(namespace).update(self.top_level.doubts(own))
 
 
-def parse_all(texts: Mapping[str, str]) -> Trees:
-    return {file: parse(text) for file, text in texts.items()}
-
-
-def _locals(node: ast.AST) -> list[str]:
-    if isinstance(node, ast.arg):
-        return [node.arg]
-    return [node.id] if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store) else []
-
-
-def _codes(code: CodeType) -> Iterator[CodeType]:
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield constant
-            yield from _codes(constant)
-
-
-class _Module(ModuleType):
-    """A module of the user's, which every load makes anew."""
-
-
-class _Finder:
-    """Imports the user's other files by the same rules, and plotting libraries as stand-ins."""
-
-    def __init__(self, program: Program, trees: Trees) -> None:
-        self.program, self.trees = program, trees
-
-    def find_spec(self, name: str, path: Any, target: Any = None) -> Any:
-        if name.partition(".")[0] in PLOTTING:
-            return importlib.util.spec_from_loader(name, self, is_package=True)  # type: ignore[arg-type]
-        spec = importlib.machinery.PathFinder.find_spec(name, path)
-        file = str(spec and spec.origin)
-        installed = "-packages" in file or file.startswith((sys.base_prefix + "/lib", str(PACKAGE)))
-        if not spec or installed or not file.endswith(".py"):
-            return None
-        spec.loader = self  # type: ignore[assignment]
-        return spec
-
-    def create_module(self, spec: importlib.machinery.ModuleSpec) -> object:
-        return _Module(spec.name) if spec.origin else stand_in(spec.name)
-
-    def exec_module(self, module: ModuleType) -> None:
-        if isinstance(module, _Module):
-            self.program.execute(module, str(module.__file__), self.trees)
+def _package(script: Source) -> list[str]:
+    """The package that a script lies in, or that its relative imports say it does."""
+    folders = Path(script.file).parents
+    depth = next(
+        k for k, f in enumerate([*folders, None]) if not f or not (f / "__init__.py").is_file()
+    )
+    levels = [node.level for node in script.tree.body if isinstance(node, ast.ImportFrom)]
+    return [folder.name for folder in folders[: max([depth, *levels])]][::-1]

@@ -1,17 +1,17 @@
-"""A user's Python, from a file or a notebook: its code, and how to patch it."""
+"""A user's Python, from a file or a notebook."""
 
 import ast
-import difflib
 import json
 import os
-import re
 import warnings
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, Self
 
 from pyport.core.errors import PyportError
-from pyport.core.files import plain_lines, read_text
+from pyport.core.explanation import Place
+from pyport.core.files import line_of, plain_lines, read_text
+from pyport.python.magics import MAGIC, cell_as_python, line_as_python
 
 MAX_NOTEBOOK_BYTES = 100_000_000
 
@@ -42,9 +42,9 @@ def parse(text: str) -> ast.Module:
 
 
 class Source:
-    def __init__(self, path: Path, raw: str) -> None:
+    def __init__(self, path: Path, raw: str, file: str) -> None:
         self.path, self.raw = path, raw
-        self.file = str(path.absolute())  # its name in tracebacks and traces
+        self.file = file  # its name in tracebacks and traces
         self.broken: list[Broken] = []
         notebook = path.suffix == ".ipynb"
         self.cells = _cells(path, raw) if notebook else [Cell(0, _ended(plain_lines(raw)))]
@@ -54,25 +54,58 @@ class Source:
             self.code += self._runnable(cell.text, notebook)
 
     @classmethod
-    def read(cls, path: Path) -> Self:
+    def read(cls, path: Path, home: Path | None = None) -> Self:
+        """`path` is spelt as the user would from `home`, their working folder."""
+        file = ((home or Path.cwd()) / path).resolve()
         notebook = path.suffix == ".ipynb"
-        return cls(path, read_text(path, MAX_NOTEBOOK_BYTES) if notebook else read_text(path))
+        raw = read_text(file, MAX_NOTEBOOK_BYTES) if notebook else read_text(file)
+        return cls(path, raw, str(file))
 
     @cached_property
     def tree(self) -> ast.Module:
         return parse(self.code)
 
+    @cached_property
+    def definitions(self) -> dict[int, ast.FunctionDef | ast.Lambda]:
+        """Each function, by the first line of its code: that of its decorator, if it has one."""
+        nodes = [n for n in ast.walk(self.tree) if isinstance(n, ast.FunctionDef | ast.Lambda)]
+        return {
+            min(part.lineno for part in (node, *getattr(node, "decorator_list", ()))): node
+            for node in reversed(nodes)
+        }
+
+    @cached_property
+    def imports(self) -> set[str]:
+        """Every part of every name that it imports, and the stem of each script that it runs."""
+        names: list[str] = []
+        for node in ast.walk(self.tree):
+            match node:
+                case ast.alias(name) | ast.ImportFrom(str(name)):
+                    names += name.split(".")
+                case ast.Call(ast.Name(magic), [ast.Constant("run"), ast.Constant(str(script)), _]):
+                    names += [Path(word).stem for word in script.split() if magic == MAGIC]
+        return set(names)
+
     def _runnable(self, text: str, notebook: bool) -> str:
-        magic = re.sub(r"(?m)^([ \t]*)(?:[%!?].*|\w+ *= *[%!].*|[\w.]+\?+)$", r"\1pass", text)
-        for version in (text, magic) if notebook else (text,):
+        """A cell as Python, line for line. One that does not parse becomes blank."""
+        lines, done = (cell_as_python(text) if notebook else text).split("\n"), set()
+        while True:
             try:
-                parse(version)
-                return version
+                parse("\n".join(lines))
+                return "\n".join(lines)
             except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-                line = self.code.count("\n") + (getattr(error, "lineno", None) or 1)
-                broken = Broken(line, getattr(error, "msg", str(error)), text)
-        self.broken.append(broken)
-        return "\n" * text.count("\n")
+                line = min(getattr(error, "lineno", None) or 1, len(lines))
+                python = line_as_python(lines[line - 1]) if notebook else None
+                if python is None or line in done:
+                    message = getattr(error, "msg", str(error))
+                    self.broken.append(Broken(self.code.count("\n") + line, message, text))
+                    return "\n" * text.count("\n")
+                lines[line - 1] = python
+                done.add(line)
+
+    def place(self, line: int) -> Place:
+        cell, cell_line = self.locate(line)
+        return Place(str(self.path), line, line_of(self.text, line), cell, cell_line if cell else 0)
 
     def locate(self, line: int) -> tuple[int, int]:
         """(cell, line within it) for a line of `text`."""
@@ -82,44 +115,9 @@ class Source:
             line -= count
         return self.cells[-1].number if self.cells else 0, line
 
-    def diff(self, code: str, *, readable: bool = False) -> str:
-        """A unified diff that turns the file into one whose code is `code`.
-
-        For a notebook it is a diff of the JSON, or with `readable`, of the code.
-        """
-        if self.path.suffix != ".ipynb":
-            after = code if self.raw.endswith("\n") else code.removesuffix("\n")
-            after = after.replace("\n", "\r\n") if "\r\n" in self.raw else after
-            return _unified(self.path, self.raw, "\ufeff" * self.raw.startswith("\ufeff") + after)
-        if readable:
-            return _unified(self.path, self.code, code)
-        return _unified(self.path, self.raw, self._edited_notebook(code))
-
-    def _edited_notebook(self, code: str) -> str:
-        slots = _lines(self.text)  # what becomes of each line
-        matcher = difflib.SequenceMatcher(None, _lines(self.code), _lines(code), autojunk=False)
-        for change, start, end, new_start, new_end in matcher.get_opcodes():
-            if change != "equal":
-                slots[start:end] = [""] * (end - start)
-                slots[start if end > start else start - 1] += "".join(
-                    _lines(code)[new_start:new_end]
-                )
-        raw, spans = self.raw, _source_spans(self.raw)
-        for cell in reversed(self.cells):
-            count = cell.text.count("\n")
-            text, slots = "".join(slots[-count:]), slots[:-count]
-            if text != cell.text:
-                start, end = spans[cell.number - 1]
-                raw = raw[:start] + _like(raw[start:end], text) + raw[end:]
-        return raw
-
 
 def _ended(text: str) -> str:
     return text if text.endswith("\n") else text + "\n"
-
-
-def _lines(text: str) -> list[str]:
-    return re.findall(r"[^\n]*\n|[^\n]+", text)
 
 
 def _cells(path: Path, raw: str) -> list[Cell]:
@@ -131,31 +129,3 @@ def _cells(path: Path, raw: str) -> list[Cell]:
         ]
     except (ValueError, KeyError, TypeError):
         raise PyportError(f"{path} is not a notebook; save it again from Jupyter") from None
-
-
-def _source_spans(raw: str) -> list[tuple[int, int]]:
-    """Where each cell's "source" stands in a notebook's JSON."""
-    wanted = [cell["source"] for cell in json.loads(plain_lines(raw))["cells"]]
-    spans: list[tuple[int, int]] = []
-    for key in re.finditer(r'(?<!\\)"source"\s*:\s*', raw):
-        value, end = json.JSONDecoder().raw_decode(raw, key.end())
-        if wanted[len(spans) : len(spans) + 1] == [value]:
-            spans.append((key.end(), end))
-    return spans
-
-
-def _like(old: str, text: str) -> str:
-    """`text` as JSON, laid out as `old` is."""
-    if not "".join(json.loads(old)).endswith("\n"):
-        text = text.removesuffix("\n")
-    layout = re.fullmatch(r"\[(\s*).*?(\s*)\]", old, re.DOTALL)
-    if not layout:
-        return json.dumps(text, ensure_ascii=old.isascii())
-    lines = (json.dumps(line, ensure_ascii=old.isascii()) for line in _lines(text))
-    return f"[{layout[1]}{(',' + (layout[1] or ' ')).join(lines)}{layout[2]}]"
-
-
-def _unified(path: Path, before: str, after: str) -> str:
-    name = f"{path}\t" if " " in str(path) else str(path)  # the tab tells patch where a name ends
-    lines = difflib.unified_diff(_lines(before), _lines(after), name, name, n=1)
-    return "".join(s if s.endswith("\n") else s + "\n\\ No newline at end of file\n" for s in lines)

@@ -9,7 +9,7 @@ from jinja2 import Environment, FileSystemLoader
 
 from pyport.core.errors import PyportError
 from pyport.core.files import replacing
-from pyport.core.names import same_argument
+from pyport.core.names import Synonyms
 from pyport.core.results import Result
 from pyport.core.runs import Reference, Site, Step
 from pyport.explain.tracks import Track, compare_steps, last, tracks
@@ -160,7 +160,7 @@ def _agrees(octave: Step, python: Step, track: Track) -> bool | None:
     difference = compare_steps(octave, python, track)
     if difference and difference.kind is None:
         return True
-    named = same_argument(octave.site.variable, python.site.variable)
+    named = Synonyms().same_variable(octave.site.variable, python.site.variable)
     return False if named and difference and difference.kind != "size" else None
 
 

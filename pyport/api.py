@@ -1,0 +1,108 @@
+"""`check` and `assert_parity`: the checker, joined to the course and to its display."""
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from pyport.core.allowance import Allowance
+from pyport.core.errors import PyportError
+from pyport.core.runs import Reference
+from pyport.course.cases import built_in_cases
+from pyport.course.files import FUNCTIONS
+from pyport.course.names import SYNONYMS
+from pyport.course.shipped import shipped_references
+from pyport.octave.install import find_octave
+from pyport.octave.session import Octave
+from pyport.octave.source import MFile
+from pyport.parity import recording
+from pyport.parity.check import Port, check_ports, require_ports
+from pyport.parity.judge import Options
+from pyport.parity.reference import from_calls, require_inputs
+from pyport.python.isolation import warm
+from pyport.view.report import Report
+
+TIMEOUT = 10.0
+
+
+class OctaveSide(NamedTuple):
+    engine: str
+    references: list[Reference]
+    recorded: bool
+
+
+def check(
+    reference: str | os.PathLike[str],
+    port: Port | Sequence[Port],
+    *,
+    calls: str | Sequence[str] = (),
+    call_as: str | None = None,
+    timeout: float = TIMEOUT,
+    function: str | None = None,
+    allow: str | Iterable[str] = (),
+    tolerance: float | None = None,
+) -> Report:
+    """Run a port and its Octave original on the same cases, and explain any difference.
+
+    reference: a `.m` file, or a recording.
+    port: a `.py` file, a notebook, a folder, "FILE:function", a function, or a list of these.
+    calls: Octave calls that give the inputs, such as "f(magic(3), 2)".
+    call_as: how to call the port, such as "cost(theta, X, y.ravel())".
+    timeout: seconds that each side may take.
+    function: the one function of a recording to check.
+    allow: conventions to accept, from "zero-based", "row-major", "diagonal" and "sign".
+    tolerance: the gap to accept, relative to each output's largest element.
+    """
+    ports = [port] if isinstance(port, str | os.PathLike) or callable(port) else list(port)
+    options = Options(timeout, call_as, Allowance.parse(allow, tolerance))
+    calls = [calls] if isinstance(calls, str) else calls
+    return run_check(Path(reference), ports, options, calls, function)
+
+
+def assert_parity(
+    reference: str | os.PathLike[str], port: Port | Sequence[Port], **options: Any
+) -> Report:
+    """`check`, raising AssertionError with the report unless everything matches."""
+    __tracebackhide__ = True
+    report = check(reference, port, **options)
+    if not report:
+        raise AssertionError(repr(report))
+    return report
+
+
+def run_check(
+    path: Path,
+    ports: Sequence[Port],
+    options: Options,
+    calls: Sequence[str] = (),
+    function: str | None = None,
+    advance: Callable[[int], object] = int,
+) -> Report:
+    """`advance` counts the ports as they are done."""
+    require_ports(ports, options)
+    warm("pyport.parity.hearing")
+    engine, references, recorded = octave_side(path, calls, options.seconds)
+    chosen = [reference for reference in references if function in (None, reference.name)]
+    if not chosen:
+        names = ", ".join(reference.name for reference in references)
+        raise PyportError(f"{path} has no function {function}; choose from {names}")
+    results = check_ports(chosen, ports, options, SYNONYMS, advance, exercise=references)
+    return Report(engine, chosen, results, recorded=recorded)
+
+
+def octave_side(path: Path, calls: Sequence[str], seconds: float) -> OctaveSide:
+    if path.suffix in (".py", ".ipynb") or path.is_dir():
+        raise PyportError(f"{path} is no .m file or recording; name the Octave side first")
+    if path.suffix != ".m":
+        if calls:
+            raise PyportError("a recording has its own inputs; drop --call, or give the .m file")
+        return OctaveSide(*recording.read(path), recorded=True)
+    file = MFile(path)
+    known = built_in_cases(file)
+    require_inputs(file, calls, known)
+    if not find_octave() and not calls and file.name in FUNCTIONS:
+        return OctaveSide(*shipped_references([file]), recorded=True)
+    with Octave() as octave:
+        octave.start()
+        reference = from_calls(octave, file, calls, seconds, known)
+        return OctaveSide(octave.engine, [reference], recorded=False)

@@ -1,0 +1,140 @@
+"""All that happens in one port's own process: run its programs, find each function, judge it."""
+
+import sys
+import traceback
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from enum import Enum, auto
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from pyport.core.causes import PortCause
+from pyport.core.errors import PyportError
+from pyport.core.findings import Finding
+from pyport.core.names import Likeness
+from pyport.core.results import Result
+from pyport.parity.judge import Judge, Options, failed
+from pyport.parity.locating import Locator, Version
+from pyport.parity.suspects import Lineup
+from pyport.python.failures import syntax_failure
+from pyport.python.finding import Work
+from pyport.python.objects import Packed
+from pyport.python.program import Workspace
+from pyport.python.source import Source
+from pyport.python.trials import Bench
+
+# Worth importing once for a whole class, and safe to fork after.
+_SLOW_LIBRARIES = ("pandas", "scipy.io", "scipy.linalg", "scipy.optimize", "scipy.special")
+
+
+class Court(NamedTuple):
+    """What all the ports of one check share."""
+
+    benches: dict[str, Bench]
+    lineup: Lineup
+    options: Options
+    home: Path  # the user's working folder
+    ports: Collection[Path]
+
+
+class Summons(NamedTuple):
+    label: str  # the port, as the user gave it
+    port: Path | Packed
+    name: str | None  # of the function, if the user picked one
+    functions: list[str]  # Octave's, to be judged
+
+
+class Stage(Enum):
+    """Announced ahead, so that if the process dies, it is known what it was doing."""
+
+    RUNNING = auto()
+    CALLING = auto()
+
+
+class Progress(NamedTuple):
+    function: str
+    stage: Stage
+
+
+class Imported(NamedTuple):
+    libraries: list[str]
+
+
+def hear(summons: Summons, court: Court) -> Iterator[Progress | Result | Imported]:
+    """A later result for a function replaces an earlier one."""
+    hearing = _Hearing(summons, court)
+    for function in summons.functions:
+        blank = Result(function, summons.label)
+        try:
+            yield from hearing.results(blank)
+        except PyportError as error:
+            yield replace(blank, findings=(Finding(PortCause.UNREADABLE, {"reason": str(error)}),))
+        except Exception:
+            facts = {"traceback": traceback.format_exc()}
+            yield replace(blank, findings=(Finding(PortCause.OUR_FAULT, facts),))
+    yield Imported([library for library in _SLOW_LIBRARIES if library in sys.modules])
+
+
+class _Hearing:
+    def __init__(self, summons: Summons, court: Court) -> None:
+        self._summons, self._court = summons, court
+        self._workspace = Workspace(court.home)
+
+    @cached_property
+    def _locator(self) -> Locator:
+        port, court = self._summons.port, self._court
+        assert isinstance(port, Path)
+        work = Work(port, court.home, court.ports)
+        return Locator(work, self._workspace, court.lineup, court.options.seconds)
+
+    def results(self, blank: Result) -> Iterator[Progress | Result]:
+        bench, options = self._court.benches[blank.function], self._court.options
+        yield Progress(blank.function, Stage.RUNNING)
+        versions = self._versions(bench)
+        if isinstance(versions, Finding):
+            yield self._placed(self._without_a_function(blank, versions))
+            return
+        yield Progress(blank.function, Stage.CALLING)
+        judged: list[tuple[Result, Judge | None]] = []
+        for _, _, subject, likeness in versions:
+            if isinstance(subject, Finding):
+                judged.append((self._placed(failed(blank, subject)), None))
+            else:
+                judge = Judge(bench, subject, likeness, options)
+                judged.append((self._placed(judge.verdict(blank), subject.sources), judge))
+        # Versions in one folder are never merged: they count only if they concur.
+        if len({result.verdict == "match" for result, _ in judged}) > 1:
+            pairs = zip(versions, judged, strict=True)
+            choices = [(version.path, version.name, r.verdict) for version, (r, _) in pairs]
+            yield replace(blank, findings=(Finding(PortCause.VERSIONS, {"choices": choices}),))
+            return
+        result, chosen = min(judged, key=lambda pair: pair[0].verdict == "unchecked")
+        yield result
+        if chosen:
+            yield from chosen.explained(result)
+
+    def _versions(self, bench: Bench) -> list[Version] | Finding:
+        port = self._summons.port
+        if isinstance(port, Path):
+            return self._locator.versions(bench.reference, self._summons.name)
+        self._workspace.enter(self._court.home)
+        return [Version("", port.name, port.subject(), Likeness.SAME)]
+
+    def _without_a_function(self, blank: Result, why: Finding) -> Result:
+        """If the port is one file for one function and does not parse, that is its fault."""
+        work = self._locator.work
+        if not work.folder and len(self._summons.functions) == 1:
+            [source] = work.sources
+            if source.broken and not source.tree.body:
+                return failed(blank, syntax_failure(source.file, source.broken[0]))
+        return replace(blank, findings=(why,))
+
+    def _placed(self, result: Result, sources: dict[str, Source] | None = None) -> Result:
+        """The result, pointing at the line of its first finding that has one."""
+        sources = self._locator.sources if sources is None else sources
+        for finding in result.findings if result.verdict != "match" else ():
+            if finding.line and finding.file in sources:
+                place = sources[finding.file].place(finding.line)
+                return replace(result, explanation=replace(result.explanation, python=place))
+        return result

@@ -1,0 +1,129 @@
+"""Run a port's programs until the function that stands for an Octave one is in hand."""
+
+import ast
+from typing import NamedTuple
+
+from pyport.core.causes import PortCause
+from pyport.core.findings import Finding
+from pyport.core.names import Likeness
+from pyport.core.runs import Reference
+from pyport.parity.suspects import Lineup, Suspects
+from pyport.python.failures import skipped, syntax_failure
+from pyport.python.finding import Candidate, Work, aliases_in, functions_in
+from pyport.python.program import Program, Workspace
+from pyport.python.source import Broken, Source
+from pyport.python.subject import Subject
+
+
+class Version(NamedTuple):
+    """One definition of the function, or why it cannot be had."""
+
+    path: str
+    name: str
+    subject: Subject | Finding
+    likeness: Likeness
+
+
+class Locator:
+    def __init__(self, work: Work, workspace: Workspace, lineup: Lineup, seconds: float) -> None:
+        self.work, self._workspace, self._lineup, self._seconds = work, workspace, lineup, seconds
+        self._programs: dict[str, Program] = {}
+
+    @property
+    def sources(self) -> dict[str, Source]:
+        """All the files that have been read so far."""
+        lists = [self.work.sources, *(p.sources.values() for p in self._programs.values())]
+        return {source.file: source for sources in lists for source in sources}
+
+    def program(self, script: Source) -> Program:
+        """Each script is run once, whatever number of functions it serves."""
+        if script.file not in self._programs:
+            program = self._programs[script.file] = Program(self._workspace, script, self._seconds)
+            program.run(self.work.folder)
+        return self._programs[script.file]
+
+    def versions(self, reference: Reference, name: str | None) -> list[Version] | Finding:
+        """`name` is the function that the user picked, if any."""
+        own = [candidate for source in self.work.sources for candidate in functions_in(source)]
+        others = self._others({candidate.name for candidate in own})
+        suspects = (
+            self._named(name, own, others) if name else self._lineup.pick(reference, own, others)
+        )
+        if isinstance(suspects, Finding):
+            return suspects
+        return [
+            Version(str(one.source.path), one.name, self._subject(one), suspects.likeness)
+            for one in suspects.candidates
+        ]
+
+    def _others(self, defined: set[str]) -> list[Candidate]:
+        """The functions that the port has without defining them. For a file, a run shows which."""
+        aliases = [
+            a for source in self.work.sources for a in aliases_in(source) if a.name not in defined
+        ]
+        if self.work.folder:
+            return [a for a in aliases if isinstance(getattr(a.node, "value", None), ast.Attribute)]
+        [script] = self.work.sources
+        program = self.program(script)
+        namespace = program.namespaces[script.file]
+        imported = [
+            candidate
+            for source in program.sources.values()
+            if source is not script
+            for candidate in functions_in(source)
+            if candidate.name not in defined
+        ]
+        taken = {candidate.name for candidate in imported}
+        latest = {alias.name: alias for alias in aliases if alias.name not in taken}
+        values = {alias: namespace.get(name) for name, alias in latest.items()}
+        return imported + [
+            a for a, v in values.items() if callable(v) and not isinstance(v, type | float)
+        ]
+
+    def _named(
+        self, name: str, own: list[Candidate], others: list[Candidate]
+    ) -> Suspects | Finding:
+        named = [c for c in own if c.name == name] or [c for c in others if c.name == name]
+        for source in () if named else self.work.sources:
+            classes = [node.name for node in source.tree.body if isinstance(node, ast.ClassDef)]
+            run = {} if self.work.folder else self.program(source).namespaces[source.file]
+            if name in classes or name in run:
+                named.append(Candidate(source, name, ast.Pass()))
+        if named:
+            return Suspects(named, Likeness.SAME)
+        facts = {"path": str(self.work.path), "name": name, "names": [c.name for c in own]}
+        return Finding(PortCause.NO_SUCH_NAME, facts)
+
+    def _subject(self, candidate: Candidate) -> Subject | Finding:
+        """From the first program that is seen to call it, else the one that has it most whole."""
+        source, name, node = candidate
+        if isinstance(node, Broken):
+            return syntax_failure(source.file, node)
+        first = source if self.work.folder else self.work.sources[0]
+        found = [_subject_in(self.program(first), candidate)]
+        for driver in () if _is_seen(found[0]) else self.work.drivers(first, name):
+            if source.file in self.program(driver).namespaces:
+                found.append(_subject_in(self.program(driver), candidate))
+                if _is_seen(found[-1]):
+                    return found[-1]
+        whole = [subject for subject in found if isinstance(subject, Subject)]
+        return min(whole, key=_count_of_doubts) if whole else found[0]
+
+
+def _subject_in(program: Program, candidate: Candidate) -> Subject | Finding:
+    source, name, node = candidate
+    namespace = program.namespaces[source.file]
+    if skip := program.top_level.doubts(namespace).get(name):
+        return skipped(name, skip)
+    if name not in namespace:
+        line = getattr(node, "lineno", None)
+        return Finding(PortCause.NEVER_DEFINED, {"name": name}, source.file, line)
+    return Subject(name, namespace[name], program.sources, namespace, program)
+
+
+def _is_seen(subject: Subject | Finding) -> bool:
+    return isinstance(subject, Subject) and bool(subject.sightings)
+
+
+def _count_of_doubts(subject: Subject) -> int:
+    return sum(bool(subject.doubt(read.namespace, read.name)) for read in subject.reach.reads)

@@ -1,0 +1,190 @@
+"""The verdict on one function, from its trials."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from pyport.core.allowance import Allowance
+from pyport.core.assessment import Nearness
+from pyport.core.calls import Basis, Call, Holder, Setting
+from pyport.core.causes import PortCause
+from pyport.core.compare import TOLERANCE, Mismatch, as_numbers
+from pyport.core.findings import Finding
+from pyport.core.results import Result, Verdict
+from pyport.python.arguments import holds, is_whole
+from pyport.python.calling import Style
+from pyport.python.guessed import with_forms
+from pyport.python.search import Search
+from pyport.python.trials import Trial
+
+_NOT_THE_PORTS = (PortCause.SKIPPED, PortCause.MISSING_PACKAGE, PortCause.REFUSED)
+
+
+def verdict_of(failure: Finding) -> Verdict:
+    return "unchecked" if failure.cause in _NOT_THE_PORTS else "error"
+
+
+def decide(search: Search, trial: Trial, blank: Result) -> Result:
+    errors: dict[str, float] = {}
+    for assessment in trial.assessments.values():
+        for name, difference in assessment.differences.items():
+            errors[name] = max(difference.error, errors.get(name, 0))
+    result = replace(
+        blank,
+        call=_as_made(search, trial),
+        cases=len(search.bench.in_order),
+        errors={} if trial.nearness is Nearness.FAILED else errors,
+        findings=trial.findings,
+    )
+    if trial.failing is None:
+        return _agreed(search, trial, result)
+    label = search.bench.reference.runs[trial.failing].case.label
+    result = replace(result, case=trial.failing, label=label)
+    if other := search.other_form(trial):
+        hint = Finding(PortCause.OTHER_FORM, {"call": other})
+        held = any(passed.form.holder is not Holder.ARRAY for passed in other.passed)
+        if held or trial.nearness is Nearness.FAILED:
+            return replace(result, findings=(hint, *trial.findings))
+        return replace(result, verdict="differ", findings=(*trial.findings, hint))
+    if trial.nearness is Nearness.FAILED:
+        return _failed(search, trial, result)
+    return _differs(search, trial, result)
+
+
+def _agreed(search: Search, trial: Trial, result: Result) -> Result:
+    if trial.findings:
+        return replace(result, findings=trial.findings[:1])
+    if trial.call.doubtful:
+        return replace(result, findings=(Finding(PortCause.ARGUMENT_ORDER),))
+    assessments = trial.assessments.values()
+    compared = sum(d.compared for a in assessments for d in a.differences.values())
+    if not compared:
+        return replace(result, findings=(Finding(PortCause.NOTHING_COMPARED),), errors={})
+    remarks = []
+    if trial.call.left_out:
+        remarks.append(Finding(PortCause.LEFT_OUT, {"left_out": trial.call.left_out}))
+    if any(assessment.extras for assessment in assessments):
+        remarks.append(Finding(PortCause.EXTRA_OUTPUTS))
+    loose = max(result.errors.values()) > TOLERANCE
+    allowed = Allowance(
+        result.allowed.conventions, search.bench.leeway.tolerance if loose else None
+    )
+    return replace(
+        result, verdict="match", compared=compared, findings=(*remarks,), allowed=allowed
+    )
+
+
+def hazards(search: Search, trial: Trial) -> list[Finding]:
+    """What a port that matches takes for granted."""
+    bench, found = search.bench, []
+
+    def first_fault(k: int, style: Style) -> Finding | None:
+        again = bench.trial(search.subject, trial.call, [k], search.seconds, style=style)
+        return None if again.failing is None else again.findings[0]
+
+    broken = set()
+    for k in bench.hazards:
+        structure = bench.reference.runs[k].case.breaks
+        if structure not in broken and (fault := first_fault(k, Style.PLAIN)):
+            broken.add(structure)
+            found.append(Finding(PortCause.ASSUMES, {"structure": structure, "finding": fault}))
+    tried = {passed.argument for passed in trial.call.passed if passed.form.dtype}
+    for k in bench.smallest_first:
+        pairs = zip(bench.arguments, bench.reference.runs[k].case.arguments, strict=False)
+        whole = [
+            a.name for a, v in pairs if a.is_array and not a.logical and is_whole(np.asarray(v))
+        ]
+        if not tried.issuperset(whole):
+            tried.update(whole)
+            if fault := first_fault(k, Style.INTEGERS):
+                return [
+                    *found,
+                    Finding(PortCause.INTEGER_HAZARD, {"names": whole, "finding": fault}),
+                ]
+    return found
+
+
+def _failed(search: Search, trial: Trial, result: Result) -> Result:
+    failure, call = trial.findings[0], trial.call
+    if failure.cause is PortCause.EXCEPTION and not failure.line:
+        return replace(result, findings=(Finding(PortCause.BAD_CALL, failure.facts),))
+    reads = _globals(search, call) if failure.facts.get("of_form") else []
+    # Until one case has run, nothing shows that a guessed call is the one meant.
+    ran = any(a.nearness >= Nearness.WRONG_VALUE for a in trial.assessments.values())
+    untested = call.basis is Basis.GUESSED and not ran
+    if failure.facts.get("of_form") and not reads and (untested or _has_settings(call)):
+        return replace(result, findings=(replace(failure, cause=PortCause.GUESS_FAILED),))
+    return replace(result, verdict=verdict_of(failure), findings=(*reads, failure))
+
+
+def _differs(search: Search, trial: Trial, result: Result) -> Result:
+    findings, call = list(trial.findings), trial.call
+    later = [f for a in trial.assessments.values() for f in a.findings]
+    changed = [finding for finding in later if finding.cause is PortCause.CHANGED_ARGUMENT]
+    if changed and not any(finding in findings for finding in changed):
+        findings.append(changed[0])
+    if trial.nearness <= Nearness.WRONG_VALUE:
+        if _has_settings(call):
+            names = [argument.name for argument in search.bench.arguments]
+            facts = {"function": call.function, "parameter": None, "names": names}
+            return replace(result, findings=(Finding(PortCause.UNBOUND, facts), *findings))
+        reads = _globals(search, call)
+        if call.left_out and not reads:
+            reads = [Finding(PortCause.MISSING_ARGUMENT, {"left_out": call.left_out})]
+        findings[:0] = reads
+    differences = [d for a in trial.assessments.values() for d in a.differences.values() if d.kind]
+    only_values = {finding.cause for finding in findings} == {PortCause.WRONG_VALUE}
+    if only_values and all(d.kind in (Mismatch.VALUE, Mismatch.ROUNDING) for d in differences):
+        gap = max(difference.gap for difference in differences)
+        if gap < 1 and _uses_a_solver(search):
+            findings.append(Finding(PortCause.SOLVER, {"gap": gap}))
+    return replace(result, verdict="differ", findings=tuple(findings))
+
+
+def _has_settings(call: Call) -> bool:
+    """Whether it passes a number that Octave has no counterpart for, such as a separate bias."""
+    return any(isinstance(slot.value, Setting) and slot.value.is_number for slot in call.slots)
+
+
+def _globals(search: Search, call: Call) -> list[Finding]:
+    """The program's own data, where the function reads that in place of an argument."""
+    subject, same = search.subject, search.bench.synonyms.same_variable
+    arrays = [seen for sighting in subject.sightings for seen in sighting.arguments.values()]
+    sizes = {length for seen in arrays for length in seen.shape} - {1}
+    sizes |= {
+        len(v) for v in subject.namespace.values() if isinstance(v, np.ndarray) and v.ndim == 2
+    }
+    names = [argument.name for argument in search.bench.arguments]
+    reads = []
+    for read in subject.reach.reads:
+        value = read.namespace.get(read.name)
+        if callable(value) or value is None or as_numbers(value) is None:
+            continue
+        is_size = isinstance(value, int | float) and value in sizes
+        if is_size or any(same(read.name, name) for name in names):
+            reads.append(read)
+    if not reads:
+        return []
+    facts = {"names": list({read.name: None for read in reads}), "left_out": call.left_out}
+    return [Finding(PortCause.USES_GLOBAL, facts, reads[0].file, reads[0].line)]
+
+
+def _uses_a_solver(search: Search) -> bool:
+    values = [read.namespace.get(read.name) for read in search.subject.reach.reads]
+    homes = [getattr(v, "__module__", None) or getattr(v, "__name__", "") for v in values]
+    solvers = ("scipy.optimize", "scipy.integrate", "scipy.sparse.linalg", "sklearn")
+    return search.bench.reference.solver or any(str(home).startswith(solvers) for home in homes)
+
+
+def _as_made(search: Search, trial: Trial) -> Call:
+    """The call, with integer types only where the cases that it stands for had them."""
+    bench = search.bench
+    shown = bench.in_order if trial.failing is None else [trial.failing]
+    names = [argument.name for argument in bench.arguments]
+    cases = [dict(zip(names, bench.reference.runs[k].case.arguments, strict=False)) for k in shown]
+    forms = {
+        name: form._replace(dtype=None)
+        for name, form, _ in trial.call.passed
+        if not all(holds(form.dtype, case[name]) for case in cases if name in case)
+    }
+    return with_forms(trial.call, forms)

@@ -1,0 +1,100 @@
+"""Find the calls on which a port's verdict rests: given, observed, or else plain guesses."""
+
+import time
+from collections.abc import Iterable, Iterator
+
+from pyport.core.assessment import Nearness
+from pyport.core.calls import Basis, Call, Holder
+from pyport.core.causes import PortCause
+from pyport.core.findings import Finding
+from pyport.python.binding import bindings
+from pyport.python.guessed import held_calls, laid_out_calls, plain_calls, retyped
+from pyport.python.observed import observed_calls
+from pyport.python.subject import Subject
+from pyport.python.trials import Bench, Score, Trial
+from pyport.python.watching import signature
+
+
+class Search:
+    """`groups` has a list of calls for each way in which the port is called.
+
+    The port matches if, in every group, one call does.
+    """
+
+    def __init__(self, bench: Bench, subject: Subject, given: str | None, seconds: float) -> None:
+        self.bench, self.subject, self.seconds = bench, subject, seconds
+        self.unbound: Finding | None = None  # why there is no call, if there is none
+        self.groups = (
+            [[Call(subject.name, Basis.GIVEN, expression=given)]] if given else self._groups()
+        )
+
+    def _groups(self) -> list[list[Call]]:
+        name, arguments, synonyms = self.subject.name, self.bench.arguments, self.bench.synonyms
+        parameters = signature(self.subject.function)
+        if seen := observed_calls(name, parameters, self.subject.sightings, arguments, synonyms):
+            return seen
+        options = bindings(parameters, arguments, synonyms)
+        if calls := plain_calls(name, options, arguments):
+            return [calls]
+        names = [argument.name for argument in arguments]
+        facts = {"function": name, "parameter": options[0].needs[-1], "names": names}
+        self.unbound = Finding(PortCause.UNBOUND, facts)
+        return []
+
+    def run(self) -> list[Trial]:
+        """The trials of the first group that does not match, or of the first; the best leads."""
+        outcomes = []
+        for calls in self.groups:
+            outcomes.append(self._ranked(calls))
+            if outcomes[-1][0].failing is not None:
+                return outcomes[-1]
+        return min(outcomes, key=lambda trials: trials[0].score)
+
+    def other_form(self, trial: Trial) -> Call | None:
+        """A call that agrees, in a form that the program does not show. It is only ever a hint.
+
+        A list cannot be changed by `-=`, and a DataFrame's std has Octave's divisor. So these are
+        not tried where they would only excuse what a port that is written for arrays does.
+        """
+        if trial.call.basis is not Basis.GUESSED or trial.hangs:
+            return None
+        first, arguments = self.groups[0][0], self.bench.arguments
+        crashed, libraries = trial.nearness is Nearness.FAILED, self.subject.libraries
+        if crashed and not trial.findings[0].facts.get("of_form"):
+            return None
+        calls = []
+        if trial.nearness < Nearness.RIGHT_NUMBERS:
+            calls += held_calls(first, arguments, Holder.MATRIX) + laid_out_calls(first, arguments)
+        if crashed or not libraries & {"numpy", "pandas", "pylab"}:
+            calls += held_calls(first, arguments, Holder.LIST)
+        if crashed or trial.nearness is Nearness.WRONG_SIZE and "pandas" in libraries:
+            calls += held_calls(first, arguments, Holder.FRAME)
+        trials = self._trials(call for call in calls if call not in self.groups[0])
+        return next((other.call for other in trials if other.failing is None), None)
+
+    def _ranked(self, calls: list[Call]) -> list[Trial]:
+        trials = []
+        for trial in self._trials(calls):
+            if trial.score == (Nearness.AGREES, True) and not trial.call.doubtful:
+                return [trial]
+            trials.append(trial)
+        hung = next((trial for trial in trials if trial.hangs), None)
+
+        def key(trial: Trial) -> Score:
+            """Another order leads only if it comes nearer, and a hang outranks a crash."""
+            return trial.nearness, trial is hung, not trial.call.reordered, *trial.score[1:]
+
+        return sorted(trials, key=key, reverse=True)
+
+    def _trials(self, calls: Iterable[Call]) -> Iterator[Trial]:
+        limit, deadline = self.seconds, time.process_time() + 1.5 * self.seconds
+        for call in calls:
+            trial = self.bench.trial(self.subject, call, self.bench.smallest_first, limit)
+            yield trial
+            if call.basis is Basis.GUESSED and any(f.facts.get("of_form") for f in trial.findings):
+                for other in retyped(call, self.bench.arguments):
+                    yield self.bench.trial(self.subject, other, self.bench.smallest_first, limit)
+            if trial.hangs:
+                limit = self.seconds / 20  # another form may end at once; do not wait for each
+            if time.process_time() > deadline:
+                return
