@@ -1,6 +1,7 @@
 """How users' files are read and written."""
 
 import os
+import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -58,6 +59,8 @@ def replacing(path: Path) -> Iterator[Path]:
     draft = target.with_name(f".pyport-{os.getpid()}{path.suffix}")
     try:
         yield draft
+        if target.exists():
+            shutil.copymode(target, draft)
         draft.replace(target)
     except OSError as error:
         raise cannot("write", path, error) from None

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from pyport.core.allowance import Allowance
 from pyport.core.findings import Finding
-from pyport.core.values import Array, Value
+from pyport.core.values import Array, Value, identical
 
 # The bounds of a trace. A statement's passes are kept until they have used up its budget, each
 # costing its count of numbers or STEP_COST if that is more. The last pass is always kept.
@@ -81,9 +81,14 @@ class Run:
     changed: list[str] = field(default_factory=list)  # arguments that the call altered
 
 
+def same_answers(a: Run, b: Run) -> bool:
+    """Whether two Octave runs gave the very same outputs."""
+    return not (a.failure or b.failure) and all(map(identical, a.outputs, b.outputs))
+
+
 @dataclass
 class Reference:
-    """An Octave function and its runs, live or recorded."""
+    """An Octave function or script and its runs, live or recorded."""
 
     name: str
     parameters: list[str]
@@ -96,3 +101,8 @@ class Reference:
     sources: dict[str, str] = field(default_factory=dict)  # by file; a recording has none
     solver: bool = False  # whether it calls an optimiser or another iterative solver
     allowed: Allowance = Allowance()  # what its recording stores
+    # A script has no parameters and one run. Its outputs are the values that can be compared.
+    script: bool = False
+    results: list[str] = field(default_factory=list)  # printed, or computed and never used
+    printed: dict[str, int] = field(default_factory=dict)  # lines of results that are no variable
+    left_out: dict[str, Finding] = field(default_factory=dict)  # why each cannot be compared

@@ -1,6 +1,6 @@
 """An Octave value: an array, text, or a tree of them."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
@@ -22,15 +22,19 @@ class Cell:
 Value: TypeAlias = Array | str | dict[str, "Value"] | Cell  # a dict is one struct
 
 
+def _leaves(values: Iterable[Value]) -> Iterator[Array | str]:
+    for value in values:
+        if isinstance(value, dict):
+            yield from _leaves(value.values())
+        elif isinstance(value, Cell):
+            yield from _leaves(value.items)
+        else:
+            yield value
+
+
 def arrays_in(*values: Value) -> Iterator[Array]:
     """Each array in these values, depth first."""
-    for value in values:
-        if isinstance(value, np.ndarray):
-            yield value
-        elif isinstance(value, dict):
-            yield from arrays_in(*value.values())
-        elif isinstance(value, Cell):
-            yield from arrays_in(*value.items)
+    return (leaf for leaf in _leaves(values) if isinstance(leaf, np.ndarray))
 
 
 def map_arrays(change: Callable[[Array], Array], value: Value) -> Value:
@@ -60,3 +64,12 @@ def largest(*values: Value) -> float:
     """The largest finite magnitude in these values."""
     sizes = (np.abs(array[np.isfinite(array)] * 1.0) for array in arrays_in(*values))
     return max((float(size.max(initial=0)) for size in sizes), default=0.0)
+
+
+def texts_in(*values: Value) -> Iterator[str]:
+    return (leaf for leaf in _leaves(values) if isinstance(leaf, str))
+
+
+def content(*values: Value) -> Hashable:
+    """A key that is the same for identical values."""
+    return *map(outline, values), *(array.tobytes() for array in arrays_in(*values))

@@ -1,15 +1,14 @@
 """The inputs to try on the course's functions."""
 
-import re
-
 import numpy as np
 from numpy.typing import ArrayLike
 
 from pyport.core.names import bare
-from pyport.core.runs import Case
-from pyport.course.files import HOUSING
+from pyport.core.runs import Case, Structure
+from pyport.course.files import DATA, HOUSING
 from pyport.course.lessons import LESSONS
 from pyport.fitting.table import load
+from pyport.octave.habits import Habits
 from pyport.octave.source import MFile
 from pyport.regression import Array, meanNormalization
 
@@ -57,7 +56,7 @@ def built_in_cases(file: MFile) -> list[Case]:
     if count != len(file.parameters):
         return []
     # The one-feature exercise may spell out theta(1) and theta(2), and knows no third.
-    spelt_out = any(re.search(r"theta ?\( ?2\b", s.code) for f in file.family for s in f.statements)
+    spelt_out = 2 in Habits(file).spelt_out
     table = load(HOUSING)[:, [0, 2]] if spelt_out else load(HOUSING)
     cases = table_cases(role, table, ALPHA, ITERATIONS)
     random = np.random.default_rng(1)
@@ -75,7 +74,34 @@ def built_in_cases(file: MFile) -> list[Case]:
         else:
             label = f"{size}, non-zero theta, {iterations} iteration{'s' * (iterations > 1)}"
             cases.append(case(label, x, y, theta, 0.03, iterations))
-    return cases
+    return cases + _telling_cases(role, 1 if spelt_out else 2)
+
+
+def _telling_cases(role: str, features: int) -> list[Case]:
+    """Those that show an early stop, a rate that adapts, or an intercept taken for granted."""
+    lesson = LESSONS["study-hours"]
+    table, label = load(DATA / lesson.file), "the study-hours lesson"
+    if role == "normalize":
+        return [case(label, table[:, :-1])]
+    hours = _with_ones(table[:, :-1]), table[:, -1]
+    random = np.random.default_rng(3)
+    x = _with_ones(random.normal(0, 1, (7, features)))
+    y, theta = random.normal(3, 2, 7), random.normal(0, 1, features + 1)
+    other = x + np.eye(1, features + 1) * random.normal(0, 0.5, (7, 1))
+    if role == "cost":
+        cases, settings = [case(label, *hours, [70, 3])], []
+    else:
+        stable = 2 / np.linalg.eigvalsh(x.T @ x / len(x))[-1]
+        cases, settings = (
+            [
+                case(label, *hours, [0, 0], lesson.alpha, lesson.iterations),
+                case("a run that converges", x, y, theta, round(0.7 * stable, 2), 150),
+                case("a run that diverges", x, y, theta, round(1.5 * stable, 2), 40),
+            ],
+            [0.03, 3],
+        )
+    without = case("a first column that is not ones", other, y, theta, *settings)
+    return [*cases, without._replace(derived=True, breaks=Structure.ONES)]
 
 
 def _with_ones(x: Array) -> Array:

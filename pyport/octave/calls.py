@@ -1,6 +1,11 @@
 """Call a `.m` function on a batch of cases, and turn what comes back into runs."""
 
+import itertools
+import math
 import re
+import time
+from collections.abc import Callable, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -10,80 +15,145 @@ from pyport.core.files import line_of
 from pyport.core.findings import Finding
 from pyport.core.runs import STATEMENT_BUDGET, STEP_COST, Case, Run, Site, Step
 from pyport.core.values import Value
+from pyport.octave import probes
 from pyport.octave.causes import OctaveCause
+from pyport.octave.habits import Habits
 from pyport.octave.packing import NoCounterpart, pack, to_bytes, to_text, unpack
-from pyport.octave.probes import traced
 from pyport.octave.session import Interrupted, Octave
 from pyport.octave.source import MFile
 from pyport.octave.staging import stage_code, stage_data
 
+DRIVER = "pyport_driver.m"  # the name of a script's private copy
+
 
 class Function:
-    """A private copy of a function and of the files that it needs, ready to run."""
+    """Private copies of a function and of the files that it needs, ready to run."""
 
     def __init__(self, octave: Octave, file: MFile, calls: str = "") -> None:
-        self.octave, self.file = octave, file
-        code = "\n".join([calls, *(member.text for member in file.family)])
-        self.folder = stage_data(octave.new_folder(), [file.path.parent, Path()], code)
-        stage_code(self.folder, ((member, member.text) for member in file.family))
+        self.octave, self.file, self._calls = octave, file, calls
+        self.count = len(file.outputs)  # how many outputs to ask for
+        self.deadline = math.inf  # on the clock of time.monotonic
+        self.spent = 0.0  # seconds of Octave's processor time
+        self._sites: list[Site] = []
 
-    def run(self, cases: list[Case], seconds: float) -> list[Run]:
-        return self._run(self.folder, cases, seconds, None)
+    @cached_property
+    def habits(self) -> Habits:
+        return Habits(self.file)
+
+    def run(
+        self, cases: list[Case], seconds: float, *, strict: bool = False, preset: Sequence[str] = ()
+    ) -> list[Run]:
+        """`strict` refuses Octave's quirks. The globals in `preset` start with a value."""
+        if not cases:
+            return []
+        return self._run(self._strict if strict else self._plain, cases, seconds, [], preset)
 
     def trace(self, cases: list[Case], seconds: float) -> list[Run]:
-        sites: list[Site] = []
-        family, folder = self.file.family, self.folder.with_name("traced")
-        if not folder.exists():
-            folder.mkdir()
-            for data in self.folder.iterdir():
-                if data.suffix != ".m" and data.name != "private":
-                    (folder / data.name).symlink_to(data)
-        stage_code(folder, [(f, traced(f, sites, counts_passes=f is self.file)) for f in family])
-        return self._run(folder, cases, seconds, sites)
+        if not cases:
+            return []
+        folder = self._traced
+        return self._run(folder, cases, seconds, [len(self._sites), STATEMENT_BUDGET, STEP_COST])
+
+    def accepts(self, cases: list[Case], packed: int | None, seconds: float) -> list[int]:
+        """For each case 0 if it fails, or else how much of the argument `packed` it needs."""
+        position = 0.0 if packed is None else packed + 1.0
+        try:
+            arguments = self.file.name, float(self.count), _batch(cases), position
+            answers = self._request("accepts", self._plain, seconds, *arguments) if cases else []
+        except Interrupted:
+            return [0] * len(cases)
+        return list(map(int, answers))
 
     def evaluate(self, arguments: str, seconds: float) -> tuple[Value, ...] | Finding:
         """The values of an argument list, such as `magic(3), 2`."""
         try:
-            values, failure = self.octave.request(
-                "arguments", self.folder, to_bytes(arguments), seconds=seconds
-            )
+            values, failure = self._request("arguments", self._plain, seconds, to_bytes(arguments))
             if failure:
                 message = " ".join(to_text(failure[0]).split())
                 return Finding(OctaveCause.BAD_CALL, {"message": message})
             return tuple(map(unpack, values))
         except Interrupted as stop:
-            return stopped(stop, seconds)
+            return stop.finding
         except NoCounterpart as kind:
             return Finding(OctaveCause.TAKES, {"kind": str(kind)})
 
-    def _run(
-        self, folder: Path, cases: list[Case], seconds: float, sites: list[Site] | None
-    ) -> list[Run]:
-        if not cases:
-            return []
-        batch = tuple(tuple(map(pack, case.arguments)) for case in cases)
-        bounds = np.array([] if sites is None else [len(sites), STATEMENT_BUDGET, STEP_COST], float)
-        count = len(self.file.outputs)
-        try:
-            answers = self.octave.request(
-                "run", folder, self.file.name, count, batch, bounds, seconds=seconds
+    @cached_property
+    def _plain(self) -> Path:
+        return self._copy(lambda member: iter(()))
+
+    @cached_property
+    def _strict(self) -> Path:
+        numbers = itertools.count(1)
+        return self._copy(lambda member: probes.refusing_quirks(member, numbers))
+
+    @cached_property
+    def _traced(self) -> Path:
+        solvers = self.habits.solvers  # no port will share their steps
+        return self._copy(
+            lambda member: (
+                iter(())
+                if member.name in solvers
+                else probes.tracing(member, self._sites, counts_passes=member is self.file)
             )
+        )
+
+    def _copy(self, probe: Callable[[MFile], probes.Probes]) -> Path:
+        family = self.file.family_with(self._calls) if self._calls else self.file.family
+        code = "\n".join([self._calls, *(member.text for member in family)])
+        folder = stage_data(self.octave.new_folder(), [self.file.path.parent, Path()], code)
+        texts = {member.place: probes.probed(member.text, probe(member)) for member in family[1:]}
+        own = probes.probed(self.file.text, probe(self.file), probes.requiring_outputs(self.file))
+        stage_code(folder, texts | {self.file.place: own})
+        return folder
+
+    def _request(self, job: str, folder: Path, seconds: float, *arguments: object) -> Any:
+        seconds = min(seconds, self.deadline - time.monotonic())
+        if seconds <= 0:
+            raise Interrupted(Finding(OctaveCause.TIMEOUT, {"seconds": 0}))
+        answer, spent = confined(self.octave, job, folder, self.file, arguments, seconds)
+        self.spent += spent
+        return answer
+
+    def _run(
+        self,
+        folder: Path,
+        cases: list[Case],
+        seconds: float,
+        bounds: list[int],
+        preset: Sequence[str] = (),
+    ) -> list[Run]:
+        arguments = float(self.count), _batch(cases), np.array(bounds, float), " ".join(preset)
+        try:
+            answers = self._request("run", folder, seconds, self.file.name, *arguments)
         except Interrupted as stop:
-            return [Run(case, failure=stopped(stop, seconds)) for case in cases]
+            return [Run(case, failure=stop.finding) for case in cases]
         runs = []
         for case, (outputs, failure, trace) in zip(cases, answers, strict=True):
-            run = Run(case, trace=steps_from(sites, *trace) if sites else [])
+            steps = steps_from(self._sites, *trace) if bounds and self._sites else []
             try:
-                run.outputs = [unpack(output) for output in outputs]
-                run.failure = failure_from(failure, self.file.family) if failure else None
+                found = failure_from(failure, self.file.family) if failure else None
+                runs.append(Run(case, list(map(unpack, outputs)), found, steps))
             except NoCounterpart as kind:
-                run.failure = Finding(OctaveCause.RETURNS, {"kind": str(kind)})
-            runs.append(run)
+                runs.append(Run(case, failure=Finding(OctaveCause.RETURNS, {"kind": str(kind)})))
         return runs
 
 
-def stopped(stop: Interrupted, seconds: float) -> Finding:
-    return stop.finding
+def confined(
+    octave: Octave,
+    job: str,
+    folder: Path,
+    file: MFile,
+    arguments: tuple[object, ...],
+    seconds: float,
+) -> tuple[Any, float]:
+    """Do a job in the private copy of a file's folder: its answer, and the processor time."""
+    origin = to_bytes(file.path.parent.resolve().as_posix())
+    answer, spent = octave.request("confined", folder, origin, job, arguments, seconds=seconds)
+    return answer, float(spent)
+
+
+def _batch(cases: list[Case]) -> object:
+    return tuple(tuple(map(pack, case.arguments)) for case in cases)
 
 
 def steps_from(sites: list[Site], table: Any, numbers: Any) -> list[Step]:
@@ -100,27 +170,19 @@ def steps_from(sites: list[Site], table: Any, numbers: Any) -> list[Step]:
 
 def failure_from(packed: list[Any], files: list[MFile], driver: MFile | None = None) -> Finding:
     """An Octave error, placed in the user's own files."""
-    message = to_text(packed[0])
-    named = {f"{file.name}.m": file for file in files} | {"pyport_driver.m": driver}
-    places = [(Path(to_text(name)).name, int(line)) for name, line in packed[1]]
+    message, frames, identifier = to_text(packed[0]), packed[1], to_text(packed[2])
+    named = {f"{file.name}.m": file for file in files} | {DRIVER: driver}
+    places = [(Path(to_text(name)).name, int(line)) for name, line in frames]
     if parse := re.search(r"error near line (\d+).*?file '?(.*?\.m)", message):
         places.insert(0, (Path(parse[2]).name, int(parse[1])))
     found = [(file, line) for name, line in places if (file := named.get(name)) and line > 0]
     file, line = found[0] if found else (driver or files[0], None)
     if parse:
         return _syntax_failure(file, int(parse[1]))
-    if unset := _unset_output(message, file, inside=bool(found)):
+    if identifier == "pyport:unset":
         line = file.statements[0].line
-        return Finding(OctaveCause.UNSET_OUTPUT, {"name": unset}, file.path.name, line)
+        return Finding(OctaveCause.UNSET_OUTPUT, {"name": message.strip()}, file.path.name, line)
     return Finding(OctaveCause.ERROR, {"message": message.strip()}, file.path.name, line)
-
-
-def _unset_output(message: str, file: MFile, *, inside: bool) -> str | None:
-    """Octave 7 names the output inside the function; Octave 10 numbers it in the caller."""
-    if named := next((name for name in file.outputs if f"'{name}' undefined" in message), None):
-        return named
-    number = re.search(r"(?:'pyport_|element number )(\d+)'? undefined", message)
-    return file.outputs[int(number[1]) - 1] if number and file.outputs and not inside else None
 
 
 def _syntax_failure(file: MFile, line: int) -> Finding:

@@ -25,4 +25,11 @@ class OctaveCause(Cause):
     NOT_REPEATABLE = auto()
     PATH = auto()
     NEVER_CALLED = auto()
-    TOO_LARGE = auto()  # megabytes
+    HUGE_CALL = auto()  # megabytes
+    TOO_SLOW = auto()
+    NO_VARIABLES = auto()
+    # Why a script's variable is left out:
+    RANDOM = auto()
+    DRAWN = auto()
+    TOO_LARGE = auto()
+    HOLDS = auto()  # kind

@@ -40,6 +40,9 @@ def unpack(packed: list[Any]) -> Value:
     shape = tuple(np.ravel(size).astype(int).tolist())
     if kind == "char" and shape[0] <= 1:
         return to_text(contents)
+    if kind == "texts":
+        ends = np.ravel(contents[0], order="F").astype(int).cumsum()
+        return Cell(shape, tuple(map(to_text, np.split(np.ravel(contents[1]), ends[:-1]))))
     if kind == "struct":
         parts = list(map(unpack, contents))
         return dict(zip(map(str, parts[::2]), parts[1::2], strict=True))

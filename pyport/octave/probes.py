@@ -1,47 +1,114 @@
 """Add probes to a private copy of a `.m` file. Every statement stays on its own line."""
 
+from collections.abc import Iterable, Iterator
+from typing import TypeAlias
+
 from pyport.core.runs import Site
+from pyport.core.statements import Node, Statement
+from pyport.octave import tree
+from pyport.octave.flow import variables
 from pyport.octave.source import MFile
 
+Probes: TypeAlias = Iterator[tuple[int, str]]  # each a place in the text, and the code to put there
 
-def traced(file: MFile, sites: list[Site], *, counts_passes: bool) -> str:
-    """The text with a probe after each assignment. Each probe's site is added to `sites`."""
-    inserts = []
-    in_loop = False
-    for statement in file.statements:
-        if statement.kind == "function":
-            inserts.append((statement.end, "; global pyport_seen;"))
-        elif statement.kind == "assign":
-            for variable in statement.targets:
-                sites.append(Site(file.path.name, statement.line, variable))
-                slot = f"pyport_seen{{{len(sites)}}}"
-                # Letting go of the last value first saves `x(i) = ...` from copying all of x.
-                inserts.append((statement.start, f" {slot} = {{}}; "))
-                inserts.append((statement.end, f"; {slot} = {{{variable}}};"))
-        elif counts_passes and statement.function == file.declared and statement.loops == 0:
-            if statement.kind == "loop":
-                inserts.append((statement.end, "; pyport_trace('pass');"))
-            elif in_loop:
-                inserts.append((statement.end, "; pyport_trace('leave');"))
-            in_loop = statement.kind == "loop"
-    return _insert(file.text, inserts)
+_REDUCTIONS = {"all", "any", "cumsum", "max", "mean", "median", "min", "prod", "std", "sum", "var"}
+_SATURATES_AT = {"exp": 10, "tanh": 5}
 
 
-def watched(file: MFile, number: int) -> str:
-    """The text with a probe that hands the function's arguments to pyport_calls."""
-    assert file.header
-    names = [{"~": "[]", "varargin": "varargin{:}"}.get(name, name) for name in file.parameters]
-    branches = "".join(
-        f"if nargin {'>=' if 'varargin{:}' in names[:count] else '=='} {count}, "
-        f"pyport_calls({number}, {{{', '.join(names[:count])}}}); else"
-        for count in range(len(names), -1, -1)
-    )
-    return _insert(file.text, [(file.header.end, f"; {branches}, end;")])
-
-
-def _insert(text: str, inserts: list[tuple[int, str]]) -> str:
+def probed(text: str, *probes: Iterable[tuple[int, str]]) -> str:
     parts, done = [], 0
-    for at, code in sorted(inserts, key=lambda insert: insert[0]):
+    for at, code in sorted((probe for some in probes for probe in some), key=lambda p: p[0]):
         parts += [text[done:at], code]
         done = at
     return "".join(parts) + text[done:]
+
+
+def around(node: Node, before: str, after: str) -> Probes:
+    yield node.span.start, before
+    yield node.span.end, after
+
+
+def noting(file: MFile, statement: Statement, sites: list[Site], guard: str = "{}") -> Probes:
+    """Leave what an assignment gives in pyport_seen. Each probe's site is added to `sites`."""
+    for variable in statement.targets:
+        sites.append(Site(file.path.name, statement.line, variable))
+        slot = f"pyport_seen{{{len(sites)}}}"
+        # Letting go of the last value first saves `x(i) = ...` from copying all of x.
+        yield statement.start, f" {guard.format(slot + ' = {}')}; "
+        yield statement.end, f"; {guard.format(f'{slot} = {{{variable}}}')};"
+
+
+def tracing(file: MFile, sites: list[Site], *, counts_passes: bool) -> Probes:
+    """A probe after each assignment, and at each pass of the function's outer loops."""
+    in_loop = False
+    for k, statement in enumerate(file.statements):
+        if statement.kind == "function":
+            yield start_of_body(file, k), "; global pyport_seen;"
+        elif statement.kind == "assign":
+            yield from noting(file, statement, sites)
+        elif counts_passes and statement.function == file.declared and statement.loops == 0:
+            if statement.kind == "loop":
+                yield statement.end, "; pyport_trace('pass');"
+            elif in_loop:
+                yield statement.end, "; pyport_trace('leave');"
+            in_loop = statement.kind == "loop"
+
+
+def requiring_outputs(file: MFile) -> Probes:
+    """Make an unset output an error. Left alone, one called J or e would return that constant."""
+    tests = "".join(
+        f" if nargout >= {k} && ~exist('{name}', 'var'), error('pyport:unset', '{name}'); end;"
+        for k, name in enumerate(file.outputs, 1)
+        if name != "varargout"
+    )
+    if file.header and file.nodes:
+        for node in tree.walk(*file.commands):
+            if isinstance(node, tree.Jump) and node.keyword == "return":
+                yield node.span.start, tests
+        yield file.commands[-1].span.end if file.commands else file.header.end, f";{tests}"
+
+
+def refusing_quirks(file: MFile, numbers: Iterator[int]) -> Probes:
+    """Make it an error to meet something on which a correct port may part from Octave.
+
+    That is a table of one row where `mean` and its like expect more, or an `exp` so far out that
+    `1 - sigmoid` loses its digits.
+    """
+    own = variables(*file.nodes)
+    for node in tree.walk(*file.nodes):
+        if not (isinstance(node, tree.Index) and isinstance(node.base, tree.Name)):
+            continue
+        name = node.base.name
+        if name in own or len(node.arguments) != 1 or may_be_several(node.arguments[0]):
+            continue
+        if name in _REDUCTIONS:
+            yield from around(node.arguments[0], "pyport_reduced(", f", {next(numbers)})")
+        elif name in _SATURATES_AT:
+            yield from around(node.arguments[0], "pyport_modest(", f", {_SATURATES_AT[name]})")
+
+
+def may_be_several(node: Node) -> bool:
+    return isinstance(node, tree.Field | tree.Text) or isinstance(node, tree.Index) and node.braces
+
+
+def watching(file: MFile, number: int) -> Probes:
+    """Hand the function's arguments to pyport_calls, which says how many calls to let by."""
+    names = [{"~": "[]", "varargin": "varargin{:}"}.get(name, name) for name in file.parameters]
+    branches = "".join(
+        f"if nargin {'>=' if 'varargin{:}' in names[:count] else '=='} {count}, "
+        f"pyport_wait = pyport_calls({number}, {{{', '.join(names[:count])}}}); else"
+        for count in range(len(names), -1, -1)
+    )
+    code = f"; persistent pyport_wait = 0; if --pyport_wait < 0, {branches}, end; end;"
+    yield start_of_body(file, 0), code
+
+
+def start_of_body(file: MFile, header: int) -> int:
+    """Octave wants `arguments` blocks straight after the header."""
+    at, in_block = file.statements[header].end, False
+    for statement in file.statements[header + 1 :]:
+        node = statement.node
+        if not (in_block or isinstance(node, tree.Clause) and node.keyword == "arguments"):
+            break
+        at, in_block = statement.end, statement.kind != "end"
+    return at

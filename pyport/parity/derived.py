@@ -1,34 +1,247 @@
-"""Cases made from the given ones."""
+"""From the given calls, a few small ones that tell a faulty port from a correct one."""
+
+import itertools
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from pyport.core.runs import Case
-from pyport.core.values import Value, largest
+from pyport.core.runs import Case, Run, Structure, same_answers
+from pyport.core.values import Array, Value, arrays_in, content, largest
+from pyport.octave.calls import Function
+from pyport.octave.causes import OctaveCause
+from pyport.octave.habits import INVERSES, ORDERINGS, ROUNDINGS
+from pyport.parity.domain import Kind, Manner, Style
+from pyport.parity.noise import is_floor, measure_noise
+from pyport.parity.patterns import Pattern
+from pyport.parity.sizes import SMALL, VALUE, Sizes
+from pyport.parity.template import Template, is_real
+
+MAX_TEMPLATES = 3
+ATTEMPTS = 4
+SURE = 3  # cases that even a slow function gets
+SLOW = 1.0  # seconds of processor time for making those
 
 
-def non_zero_probes(cases: list[Case]) -> list[Case]:
-    """Each case that has all-zero arguments, again with seeded values in their place.
+class Recipe(NamedTuple):
+    words: str
+    manner: Manner
+    first: int  # the smallest size
+    rows: int = 0  # the least length of the longest axis
 
-    First all of them at once, then each alone, in case Octave rejects one.
-    """
-    random = np.random.default_rng(2)
-    probes = []
-    for label, arguments, *_ in cases:
-        if not all(isinstance(a, np.ndarray) for a in arguments):
-            continue
-        zeros = [k for k, a in enumerate(arguments) if a.dtype == float and a.size and not a.any()]
-        # Small enough that a product with the data cannot saturate an exp or a sigmoid.
-        tables = [a for a in arguments if a.ndim == 2 and min(a.shape) > 1]
-        scale = 1 / max([1.0, *(largest(np.abs(table).sum(axis=1)) for table in tables)])
-        for chosen in [zeros] * bool(zeros) + [[k] for k in zeros] * (len(zeros) > 1):
-            filled: list[Value] = list(arguments)
-            for k in chosen:
-                shape = filled[k].shape
-                filled[k] = (
-                    np.ones(shape) if shape == (1, 1) else scale * random.uniform(0.2, 1, shape)
-                )
-            which = " and ".join(str(k + 1) for k in chosen)
-            probes.append(
-                Case(f"{label}, with argument {which} made non-zero", tuple(filled), True)
+
+_FRESH = Recipe("other values", Manner(), 3, rows=7)
+_NEAR = Recipe("values like its own", Manner(Style.NEAR), 2, rows=8)
+_TIES = Recipe("ties and boundaries", Manner(Style.TIES), 2, rows=14)
+_WIDE = Recipe("larger values", Manner(spread=3), 2, rows=6)
+_LONG = Recipe("smaller values", Manner(spread=0.5), 4, rows=21)
+
+
+class Wish(NamedTuple):
+    """A case to make. It has several attempts, each nearer to the given call."""
+
+    template: Template
+    recipe: Recipe
+
+
+def derived_runs(
+    function: Function, given: list[Case], runs: list[Run], seconds: float
+) -> list[Run]:
+    """`runs` are Octave's answers to those of the `given` cases that were small enough to keep."""
+    kinds: dict[Hashable, Case] = {}
+    for case in sorted(given, key=_telling):
+        kinds[tuple(map(_kind, case.arguments))] = case
+    chosen = sorted(kinds.values(), key=_telling, reverse=True)[:MAX_TEMPLATES]
+    templates = [Template(function, case, seconds) for case in chosen if case.arguments]
+    wishes = [
+        Wish(template, recipe)
+        for k, template in enumerate(templates)
+        for recipe in _recipes(template)[: 2 if k else None]
+    ]
+    examiner = _Examiner(function, runs, seconds)
+    started, strict = function.spent, True
+    found = examiner.grant(wishes[:SURE], strict=True)
+    if not found:  # the function itself goes where a port may part from it
+        found, strict = examiner.grant(wishes[:SURE], strict=False), False
+    if function.spent - started < SLOW:
+        found += examiner.grant(wishes[SURE:], strict=strict)
+    extras = [*_without_ones(templates, found), *_as_table(function, given, found, seconds)]
+    found += [run for run in examiner.examine(extras, [], strict=False) if run]
+    known = {content(*run.case.arguments) for run in runs}
+    distinct = {content(*run.case.arguments): run for run in found}
+    return [run for key, run in distinct.items() if key not in known]
+
+
+def _kind(value: Value) -> Hashable:
+    if isinstance(value, np.ndarray):
+        return sum(n > 1 for n in value.shape)
+    return type(value).__name__
+
+
+def _telling(case: Case) -> tuple[int, int]:
+    """A call tells more of the domain if its sizes are far apart, and its values are not zeros."""
+    arrays = list(arrays_in(*case.arguments))
+    lengths = {n for array in arrays for n in array.shape}
+    return sum(n - 1 not in lengths for n in lengths), sum(bool(a.any()) for a in arrays)
+
+
+def _recipes(template: Template) -> list[Recipe]:
+    words = template.habits.words
+    if template.habits.solvers:  # with rows enough for the problem to have one clear answer
+        return [recipe._replace(rows=30) for recipe in (_FRESH._replace(first=2), _LONG)]
+    if words & INVERSES:
+        return [recipe._replace(rows=12 + k) for k, recipe in enumerate((_FRESH, _NEAR, _WIDE))]
+    recipes = [_FRESH, _TIES, _NEAR, _WIDE, _LONG]
+    if words & (ORDERINGS | ROUNDINGS):  # a choice shows less than a sum does
+        recipes += [_TIES._replace(first=3, rows=25), _FRESH._replace(first=2, rows=40)]
+    if template.habits.takes_steps:  # whether a step lands on a tie is up to rounding
+        recipes = [recipe for recipe in recipes if recipe.manner.style != Style.TIES]
+    if template.is_all_numbers and template.domains:
+        more = [_TIES, _TIES, _WIDE] * (3 if words & (ORDERINGS | ROUNDINGS) else 1)
+        recipes += [recipe._replace(first=5 + k) for k, recipe in enumerate(more)]
+    return recipes
+
+
+def _draft(wish: Wish, attempt: int) -> Case:
+    template, (words, manner, first, rows) = wish
+    layout = template.layout
+    steps = iter(template.random.integers(1, 3, len(layout.ties)).tolist())
+    sizes: Sizes = layout.base
+    if attempt < 2:
+        sizes = layout.assigned(layout.ties, first, steps, rows=rows)
+    elif attempt == 2:
+        sizes = sizes | {slot: sizes[slot] + 2 for tie in layout.ties for slot in tie}
+    if manner.style == Style.NEAR and not attempt or template.habits.solvers:
+        # A long run reaches what a short one cannot, such as a port's early stop.
+        alone = [tie[0] for tie in layout.ties if len(tie) == 1 and tie[0].axis == VALUE]
+        counts = [slot for slot in alone if template.domains[slot.array].kind == Kind.COUNT]
+        sizes = sizes | {s: layout.given[s] for s in counts if layout.given[s] > 2 * SMALL}
+    manner = manner._replace(spread=manner.spread / (1, 1.6, 3, 3)[attempt], cautious=attempt == 3)
+    return template.draft(f"{template.case.label}, with {words}", sizes, manner)
+
+
+class _Examiner:
+    """Keeps the cases on which Octave's answer is one that every correct port must give."""
+
+    def __init__(self, function: Function, given: list[Run], seconds: float) -> None:
+        self.function, self.seconds = function, seconds
+        self.real = all(is_real(run.outputs) for run in given)
+        self.no_nan = bool(given) and not any(map(_has_nan, given))
+
+    def grant(self, wishes: list[Wish], *, strict: bool) -> list[Run]:
+        granted: dict[int, Run] = {}
+        for attempt in range(ATTEMPTS):
+            open_ = [k for k in range(len(wishes)) if k not in granted]
+            cases: list[Case] = []
+            for template, group in itertools.groupby((wishes[k] for k in open_), lambda w: w[0]):
+                cases += template.cut([_draft(wish, attempt) for wish in group])
+            ties = [wishes[k].recipe.manner.style == Style.TIES for k in open_]
+            for k, run in zip(open_, self.examine(cases, ties, strict=strict), strict=True):
+                granted |= {k: run} if run else {}
+        return [granted[k] for k in sorted(granted)]
+
+    def examine(self, cases: list[Case], ties: list[bool], *, strict: bool) -> list[Run | None]:
+        runs = self._run(cases, strict)
+        kept = {k: run for k, run in enumerate(runs) if not run.failure and self._is_sane(run)}
+        traced = self.function.trace([run.case for run in kept.values()], self.seconds)
+        for (k, run), twin in zip(list(kept.items()), traced, strict=True):
+            kept[k] = run = replace(run, trace=twin.trace if same_answers(run, twin) else [])
+            if self.no_nan and _has_nan(run) or ties and ties[k] and self._ties_by_rounding(run):
+                del kept[k]
+        noisy = measure_noise(self.function, list(kept.values()), self.seconds)
+        kept = dict(zip(kept, noisy, strict=True))
+        return [
+            kept[k] if k in kept and self._is_steady(kept[k]) else None for k in range(len(runs))
+        ]
+
+    def _run(self, cases: list[Case], strict: bool) -> list[Run]:
+        """A case that hangs or ends Octave takes its batch with it, so then each runs alone."""
+        runs = self.function.run(cases, self.seconds, strict=strict)
+        lost = (OctaveCause.TIMEOUT, OctaveCause.CRASH)
+        if len(cases) > 1 and runs[0].failure and runs[0].failure.cause in lost:
+            seconds = self.seconds / len(cases)
+            return [self.function.run([case], seconds, strict=strict)[0] for case in cases]
+        return runs
+
+    def _is_sane(self, run: Run) -> bool:
+        ran_away = largest(*run.outputs) > 100 * max(1, largest(*run.case.arguments))
+        if self.function.habits.solvers and ran_away:
+            return False
+        return is_real(run.outputs) or not self.real
+
+    def _is_steady(self, run: Run) -> bool:
+        if self.function.habits.solvers and run.noise:
+            pairs = zip(run.noise, run.outputs, strict=True)
+            return all(noise.max(initial=0) <= 1e-4 * largest(output) for noise, output in pairs)
+        return is_floor(run)
+
+    def _ties_by_rounding(self, run: Run) -> bool:
+        """Whether rounded values meet in a comparison, where the order of a sum could decide it."""
+        compared = self.function.habits.compared
+        values = [s.value for s in run.trace if s.site.variable in compared and s.value is not None]
+        return len({value.tobytes() for value in values if _is_rounded(value)}) > 1
+
+
+@np.errstate(all="ignore")
+def _is_rounded(value: Array) -> bool:
+    """The root of an exact number does not count: equal numbers have equal roots."""
+    squares = np.square(value[np.isfinite(value)]) * 4096
+    return not np.allclose(squares, squares.round(), rtol=1e-14, atol=0)
+
+
+def _has_nan(run: Run) -> bool:
+    return any(step.value is not None and np.isnan(step.value).any() for step in run.trace)
+
+
+def _without_ones(templates: list[Template], found: list[Run]) -> Iterator[Case]:
+    """The first derived case again, with other numbers in each first column of ones."""
+    for template, run in zip(templates[:1], found[:1], strict=False):
+        ones = {
+            position
+            for k, position in template.positions.items()
+            if Pattern.ONES_COLUMN in template.domains[k].patterns
+        }
+        arguments = list(run.case.arguments)
+        for position in ones:
+            arguments[position] = table = np.array(arguments[position])
+            table[:, 0] = np.resize(
+                [2, 1, 3] if table.dtype != float else [0.5, 1.5, 1], len(table)
             )
-    return probes
+        if ones:
+            label = f"{template.case.label}, with a first column that is not ones"
+            yield Case(label, tuple(arguments), True, Structure.ONES)
+
+
+def _as_table(
+    function: Function, given: list[Case], found: list[Run], seconds: float
+) -> Iterator[Case]:
+    """A table, if none was given and Octave treats each of its elements as it would a number."""
+    if any(min(array.shape) > 1 for case in given for array in arrays_in(*case.arguments)):
+        return
+    plain = [r for r in found if all(isinstance(v, np.ndarray) for v in r.case.arguments)]
+    if not plain or not all(isinstance(output, np.ndarray) for output in plain[0].outputs):
+        return
+    first = [np.asarray(argument) for argument in plain[0].case.arguments]
+    size = max(argument.size for argument in first)
+    if any(np.size(output) != size for output in plain[0].outputs):
+        return
+    varied = [k for k, argument in enumerate(first) if argument.size > 1] or [0]
+    alike = [r.case.arguments for r in plain if len(r.case.arguments) == len(first)]
+    columns = {k: np.concatenate([np.asarray(some[k]).ravel() for some in alike]) for k in varied}
+
+    def case(pick: Callable[[Array], Array]) -> Case:
+        arguments = (pick(columns[k]) if k in columns else a for k, a in enumerate(first))
+        return Case(f"{given[0].label}, with a table", tuple(arguments), True)
+
+    table = case(lambda numbers: np.resize(numbers, (3, 2)))
+    singles = [case(lambda n, k=k: np.resize(n, 6)[k].reshape(1, 1)) for k in range(6)]  # type: ignore[misc]
+    whole, *parts = function.run([table, *singles], seconds)
+    if any(run.failure for run in (whole, *parts)):
+        return
+    for output, *numbers in zip(whole.outputs, *(part.outputs for part in parts), strict=True):
+        if np.shape(output) != (3, 2) or any(np.size(number) != 1 for number in numbers):
+            return
+        if not np.allclose(np.ravel(output), np.ravel(numbers), rtol=1e-9, atol=0):
+            return
+    yield table._replace(breaks=Structure.SCALAR if size == 1 else None)

@@ -1,87 +1,124 @@
 """Measure how far rounding can move each output: nudge the inputs, and see what Octave does."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+from enum import Enum, auto
+
 import numpy as np
 
 from pyport.core.runs import Case, Run
-from pyport.core.values import Array, Value, arrays_in, largest, map_arrays, outline
+from pyport.core.values import Array, Value, arrays_in, content, largest, map_arrays, outline
 from pyport.octave.calls import Function
+from pyport.octave.habits import INVERSES
 
-FLOOR_LIMIT = 1e-10  # of the data's scale: more noise than this is a jump, or ill-conditioning
 NUDGE = 1e-14  # some 45 units in the last place
 MARGIN = 16
 FEW, MANY = 2, 8  # samples
+FLOOR_LIMIT = 1e-10  # of the data's scale: more noise than this is a jump, or ill-conditioning
 
 
-def measure_noise(function: Function, runs: list[Run], seconds: float) -> None:
-    """Set `noise` on each run."""
+class _Exact(Enum):
+    """Which exact numbers, such as 3 and 0.5, are nudged with the rest."""
+
+    IN_ARRAYS = auto()
+    IN_TABLES = auto()
+    NONE = auto()
+
+
+def measure_noise(function: Function, runs: list[Run], seconds: float) -> list[Run]:
+    """The runs, each with its `noise`."""
     # Labels, indices and ties do not survive a nudge. Such runs are tried again, leaving them be.
-    for exact_too in (True, False):
-        _measure(function, runs, seconds, FEW, exact_too)
+    # A table that is inverted is still nudged, as whole numbers can be ill-conditioned too.
+    inverts = function.habits.words & INVERSES
+    measured = dict(enumerate(runs))
+    waiting = list(measured)
+    for exact in _Exact:
+        if exact == _Exact.IN_TABLES and not inverts:
+            continue
+        some = _measured(function, [runs[k] for k in waiting], seconds, FEW, exact)
+        measured |= zip(waiting, some, strict=True)
+        settled = [k for k in waiting if _is_settled(measured[k], exact)]
         # Where the noise decides the verdict, a few samples could all be small by chance.
-        noisy = [run for run in runs if _is_noisy(run) and not (exact_too and _jumped(run))]
-        _measure(function, noisy, seconds, MANY, exact_too)
-        runs = [run for run in runs if _jumped(run)]
+        noisy = [k for k in settled if _is_noisy(measured[k]) and not function.habits.solvers]
+        some = _measured(function, [runs[k] for k in noisy], seconds, MANY, exact)
+        measured |= zip(noisy, some, strict=True)
+        waiting = [k for k in waiting if not _is_settled(measured[k], exact)]
+    return list(measured.values())
+
+
+def is_floor(run: Run) -> bool:
+    """Whether rounding moves no output by more than a match allows for."""
+    pairs = zip(run.noise, run.outputs, strict=False)
+    limits = ((noise, FLOOR_LIMIT * largest(*run.case.arguments, out)) for noise, out in pairs)
+    return bool(run.noise) and all((noise <= limit).all() for noise, limit in limits)
+
+
+def _is_settled(run: Run, exact: _Exact) -> bool:
+    """Whether no nudge was refused or made a jump. A small movement is ill-conditioning."""
+    if exact != _Exact.IN_ARRAYS or not run.noise:
+        return bool(run.noise) and (exact == _Exact.NONE or np.isfinite(_most(run.noise)))
+    pairs = zip(run.noise, run.outputs, strict=True)
+    return is_floor(run) or all(_most([noise]) <= largest(out) / 1000 for noise, out in pairs)
+
+
+def _most(noises: list[Array]) -> float:
+    return max(float(noise.max(initial=0)) for noise in noises)
 
 
 def _is_noisy(run: Run) -> bool:
     pairs = zip(run.noise, run.outputs, strict=False)
     return any(
-        (noise > 10 * FLOOR_LIMIT * np.abs(array)).any()
+        (noise > 10 * FLOOR_LIMIT * np.abs(array * 1.0)).any()
         for noise, output in pairs
         for array in arrays_in(output)
     )
 
 
-def _jumped(run: Run) -> bool:
-    pairs = zip(run.noise, run.outputs, strict=False)
-    return not run.noise or any(
-        (noise > FLOOR_LIMIT * largest(*run.case.arguments, output)).any()
-        for noise, output in pairs
-    )
-
-
-def _measure(
-    function: Function, runs: list[Run], seconds: float, count: int, exact_too: bool
-) -> None:
+def _measured(
+    function: Function, runs: list[Run], seconds: float, count: int, exact: _Exact
+) -> list[Run]:
     random = np.random.default_rng(0)
-    cases = [
-        Case(
-            "",
-            tuple(
-                map_arrays(lambda a: _nudge(a, random, exact_too), value)
-                for value in run.case.arguments
-            ),
-        )
-        for run in runs
-        for _ in range(count)
+
+    def nudged(value: Value) -> Value:
+        return map_arrays(lambda array: _nudge(array, random, exact), value)
+
+    cases = [Case("", tuple(map(nudged, run.case.arguments))) for run in runs for _ in range(count)]
+    if all(
+        content(*case.arguments) == content(*runs[k // count].case.arguments)
+        for k, case in enumerate(cases)
+    ):
+        return [replace(run, noise=noise_of([run])) for run in runs]  # there is nothing to nudge
+    samples = function.run(cases, seconds)
+    return [
+        replace(run, noise=noise_of([run, *samples[k * count : (k + 1) * count]]))
+        for k, run in enumerate(runs)
     ]
-    nudged = function.run(cases, seconds)
-    for k, run in enumerate(runs):
-        samples = nudged[k * count : (k + 1) * count]
-        shapes = list(map(outline, run.outputs))
-        run.noise = []
-        if all(list(map(outline, sample.outputs)) == shapes for sample in samples):
-            outputs = zip(run.outputs, *(sample.outputs for sample in samples), strict=True)
-            run.noise = list(map(_noise, outputs))
 
 
-def _noise(versions: tuple[Value, ...]) -> Array:
-    spreads = [
-        _spread(np.array(same) * 1.0) for same in zip(*map(arrays_in, versions), strict=True)
-    ]
+def noise_of(runs: list[Run]) -> list[Array]:
+    """How far the other runs' outputs lie from the first's. Nothing, if their sizes differ."""
+    outlines = {tuple(map(outline, run.outputs)) for run in runs}
+    outputs = zip(*(run.outputs for run in runs), strict=True)
+    return list(map(spread_of, outputs)) if len(outlines) == 1 else []
+
+
+def spread_of(versions: Sequence[Value]) -> Array:
+    arrays = zip(*map(arrays_in, versions), strict=True)
+    spreads = [_spread(np.array(same) * 1.0) for same in arrays]
     if isinstance(versions[0], np.ndarray):
         return spreads[0]
-    return np.array([[max((spread.max(initial=0) for spread in spreads), default=0.0)]])
+    return np.array([[_most(spreads) if spreads else 0.0]])
 
 
 @np.errstate(all="ignore")
-def _nudge(value: Array, random: np.random.Generator, exact_too: bool) -> Array:
+def _nudge(value: Array, random: np.random.Generator, exact: _Exact) -> Array:
     if value.dtype not in (np.float64, np.complex128):
         return value
     nudged = value * (1 + NUDGE * random.uniform(-1, 1, value.shape))
-    if exact_too and value.size > 1:
+    long_axes = sum(n > 1 for n in value.shape)
+    if long_axes >= {_Exact.IN_ARRAYS: 1, _Exact.IN_TABLES: 2}.get(exact, np.inf):
         return np.asarray(nudged)
-    return np.where(value == value.astype(np.complex64), value, nudged)  # 3 and 0.5 stay
+    return np.where(value == value.astype(np.complex64), value, nudged)
 
 
 @np.errstate(all="ignore")

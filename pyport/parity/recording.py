@@ -1,73 +1,120 @@
-"""Octave runs, saved as one NumPy archive. docs/exercises.md describes the format."""
+"""Octave runs, saved as one NumPy archive. docs/recording-format.md describes the format."""
 
 import hashlib
 import json
 import math
+import re
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from pyport.core.allowance import Allowance
 from pyport.core.errors import PyportError
 from pyport.core.files import cannot, replacing
-from pyport.core.runs import Case, Reference, Run, Site
-from pyport.core.values import Array as Value
+from pyport.core.findings import Finding
+from pyport.core.runs import Case, Reference, Run, Site, Structure
+from pyport.core.values import Array, Cell, Value
 from pyport.octave.calls import steps_from
+from pyport.octave.causes import OctaveCause
 
-FORMAT = 1
+FORMAT = 2
 MAX_BYTES = 500_000_000  # once unpacked
 MAX_ARRAYS = 50_000
 MAX_STEPS = 2_000_000
 
+_LIMITS = f"the limit of {MAX_BYTES // 10**6} MB, {MAX_ARRAYS:,} arrays or {MAX_STEPS:,} steps"
+_REASONS = {
+    "random": OctaveCause.RANDOM,
+    "figure": OctaveCause.DRAWN,
+    "large": OctaveCause.TOO_LARGE,
+    "kind": OctaveCause.HOLDS,
+}
+
 
 def write(path: Path, engine: str, references: list[Reference]) -> None:
     arrays: dict[str, Any] = {}
+    manifest = {
+        "format": FORMAT,
+        "octave": engine,
+        "functions": [_saved(r, arrays) for r in references if not r.script],
+        "scripts": [_saved(r, arrays) | _saved_script(r) for r in references if r.script],
+    }
+    arrays["manifest"] = np.frombuffer(json.dumps(manifest).encode(), np.uint8)
+    steps = sum(len(run.trace) for reference in references for run in reference.runs)
+    if _too_large(sum(a.nbytes + 128 for a in arrays.values()), len(arrays), steps):
+        raise PyportError(f"the recording would be over {_LIMITS}; narrow it with --only")
+    with replacing(path) as draft, draft.open("wb") as file:
+        np.savez_compressed(file, **arrays)
 
-    def store(value: Value) -> str:
-        """Arrays are named by content, so a table that many calls share is stored once."""
-        value = np.asarray(value)
+
+def _saved(reference: Reference, arrays: dict[str, Any]) -> dict[str, Any]:
+    fields = ("name", "alias", "file", "parameters", "outputs", "digest", "solver")
+    return {field: getattr(reference, field) for field in fields} | {
+        "allow": sorted(convention.value for convention in reference.allowed.conventions),
+        "tolerance": reference.allowed.tolerance,
+        "cases": [_saved_run(run, arrays) for run in reference.runs],
+    }
+
+
+def _saved_script(reference: Reference) -> dict[str, Any]:
+    names = {cause: name for name, cause in _REASONS.items()}
+    left_out = {
+        variable: {"reason": names[finding.cause], **finding.facts}  # type: ignore[index]
+        for variable, finding in reference.left_out.items()
+    }
+    return {"results": reference.results, "printed": reference.printed, "left_out": left_out}
+
+
+def _saved_run(run: Run, arrays: dict[str, Any]) -> dict[str, Any]:
+    def store(value: Value) -> Any:
+        if isinstance(value, str):
+            return {"text": value}
+        if isinstance(value, dict):
+            return {"struct": {name: store(part) for name, part in value.items()}}
+        if isinstance(value, Cell):
+            items = list(map(store, value.items))
+            return {"structs" if value.structs else "cell": items, "shape": value.shape}
+        # Arrays are named by content, so a table that many calls share is stored once.
         content = f"{value.dtype}{value.shape}".encode() + value.tobytes()
         name = "a" + hashlib.sha256(content).hexdigest()[:20]
         arrays[name] = value
         return name
 
-    def saved(run: Run) -> dict[str, Any]:
-        sites = {site: k for k, site in enumerate(dict.fromkeys(s.site for s in run.trace), 1)}
-        steps = [
-            (sites[s.site], s.turn, s.shape[0], math.prod(s.shape), s.value is not None)
-            for s in run.trace
-        ]
-        numbers = [step.value.ravel(order="F") for step in run.trace if step.value is not None]
-        return {
-            "label": run.case.label,
-            "arguments": list(map(store, run.case.arguments)),
-            "outputs": list(map(store, run.outputs)),
-            "noise": list(map(store, run.noise)),
-            "sites": [site[:3] for site in sites],
-            "steps": store(np.array(steps, dtype=np.int64).reshape(-1, 5).T),
-            "numbers": store(np.concatenate([np.empty(0), *numbers])),
-        }
-
-    fields = ("name", "alias", "parameters", "outputs", "digest")
-    functions = [
-        {field: getattr(reference, field) for field in fields}
-        | {"cases": list(map(saved, reference.runs))}
-        for reference in references
+    sites = {site: k for k, site in enumerate(dict.fromkeys(s.site for s in run.trace), 1)}
+    steps = [
+        (sites[s.site], s.turn, s.shape[0], math.prod(s.shape), s.value is not None)
+        for s in run.trace
     ]
-    manifest = json.dumps({"format": FORMAT, "octave": engine, "functions": functions})
-    arrays["manifest"] = np.frombuffer(manifest.encode(), np.uint8)
-    steps = sum(len(run.trace) for reference in references for run in reference.runs)
-    if _too_large(sum(a.nbytes + 128 for a in arrays.values()), len(arrays), steps):
-        raise PyportError(
-            f"the recording would be over {_LIMITS}; split the script, or cut its data"
-        )
-    with replacing(path) as draft, draft.open("wb") as file:
-        np.savez_compressed(file, **arrays)
+    numbers = [step.value.ravel(order="F") for step in run.trace if step.value is not None]
+    return {
+        "label": run.case.label,
+        "derived": run.case.derived,
+        "breaks": run.case.breaks and run.case.breaks.name.lower(),
+        "arguments": list(map(store, run.case.arguments)),
+        "outputs": list(map(store, run.outputs)),
+        "noise": list(map(store, run.noise)),
+        "sites": [site[:3] for site in sites],
+        "steps": store(np.array(steps, dtype=np.int64).reshape(-1, 5).T),
+        "numbers": store(np.concatenate([np.empty(0), *numbers])),
+    }
+
+
+def is_recording(path: Path) -> bool:
+    """Whether it says that it is one, of any format."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            member = archive.getinfo("manifest.npy")
+            _require(member.file_size <= MAX_BYTES)
+            return {"format", "functions"} <= set(json.loads(_array(archive, member).tobytes()))
+    except Exception:  # as in `read`
+        return False
 
 
 def read(path: Path) -> tuple[str, list[Reference]]:
-    """The engine's name, and the references."""
+    """The engine's name, and the references: the functions, then the scripts."""
     try:
         with path.open("rb") as file, zipfile.ZipFile(file) as archive:
             members = archive.infolist()
@@ -78,26 +125,26 @@ def read(path: Path) -> tuple[str, list[Reference]]:
         if manifest["format"] > FORMAT:
             raise PyportError(
                 f"{path} has format {int(manifest['format'])}, and this pyport reads up to "
-                f"{FORMAT}; upgrade pyport"
+                f"{FORMAT}; get the project's newer source, and run `pip install -U .` in it"
             )
-        cases = [case for function in manifest["functions"] for case in function["cases"]]
+        functions, scripts = manifest["functions"], manifest.get("scripts", [])
+        cases = [case for saved in functions + scripts for case in saved["cases"]]
         if _too_large(0, 0, sum(arrays[case["steps"]].size // 5 for case in cases)):
             raise PyportError(f"{path} is over {_LIMITS}; record a smaller script")
-        references = [_reference(function, arrays) for function in manifest["functions"]]
-        _require(manifest["format"] == FORMAT and references)
+        references = [_reference(saved, arrays) for saved in functions]
+        _require(all(reference.name.isidentifier() for reference in references))
+        references += [_script(saved, arrays) for saved in scripts]
+        _require(manifest["format"] in range(1, FORMAT + 1) and references)
         return f"recording of {manifest['octave']}", references
-    except PyportError:
-        raise
     except (FileNotFoundError, PermissionError) as error:
         raise cannot("read", path, error) from None
-    except Exception:  # zipfile, zlib, NumPy and json each have their own errors for bad bytes
+    except Exception as error:  # zipfile, zlib, NumPy and json each have their own for bad bytes
+        if isinstance(error, PyportError):
+            raise
         raise PyportError(
             f"{path} is damaged, or is not a recording; copy it afresh, or run `pyport record` "
             "again"
         ) from None
-
-
-_LIMITS = f"the limit of {MAX_BYTES // 10**6} MB, {MAX_ARRAYS:,} arrays or {MAX_STEPS:,} steps"
 
 
 def _too_large(size: int, arrays: int, steps: int) -> bool:
@@ -109,40 +156,73 @@ def _require(condition: object) -> None:
         raise ValueError
 
 
-def _array(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Value:
+def _array(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Array:
     with archive.open(member) as file:
         array = np.lib.format.read_array(file, allow_pickle=False)
         _require(not file.read(1) and array.dtype.kind in "biufcU")  # reading on checks the CRC
     return array
 
 
-def _reference(function: dict[str, Any], arrays: dict[str, Value]) -> Reference:
-    name, parameters, outputs = function["name"], function["parameters"], function["outputs"]
-    _require(all(word == "~" or word.isidentifier() for word in [name, *parameters, *outputs]))
-    runs = []
-    for case in function["cases"]:
-        arguments, values, noise = (
-            [arrays[key] for key in case[part]] for part in ("arguments", "outputs", "noise")
-        )
-        sites = [
-            Site(str(file), int(line), str(variable)) for file, line, variable in case["sites"]
-        ]
-        trace = steps_from(sites, arrays[case["steps"]], arrays[case["numbers"]])
-        _require(outputs and len(values) == len(outputs))
-        _require(all(value.ndim >= 2 and value.dtype.kind != "U" for value in values))
-        _require(not noise or [n.shape for n in noise] == [value.shape for value in values])
-        runs.append(
-            Run(
-                Case(
-                    str(case["label"]),
-                    tuple(str(a) if a.dtype.kind == "U" else a for a in arguments),
-                ),
-                values,
-                None,
-                trace,
-                noise,
-            )
-        )
-    _require(runs)
-    alias, digest = str(function["alias"]), str(function["digest"])
-    return Reference(name, parameters, outputs, runs, None, alias, f"{name}.m", digest)
+def _reference(saved: dict[str, Any], arrays: dict[str, Array]) -> Reference:
+    name, parameters, outputs = str(saved["name"]), saved["parameters"], saved["outputs"]
+    _require(all(word == "~" or word.isidentifier() for word in parameters))
+    _require(all(re.fullmatch(r"\w+|varargout\{\d+\}", word) for word in outputs))
+    runs = [_run(case, arrays) for case in saved["cases"]]
+    _require(runs and outputs and all(len(run.outputs) == len(outputs) for run in runs))
+    try:
+        allowed = Allowance.parse(saved.get("allow", ()), saved.get("tolerance"))
+    except PyportError:
+        raise ValueError from None
+    return Reference(
+        name,
+        parameters,
+        outputs,
+        runs,
+        alias=str(saved["alias"]),
+        file=str(saved.get("file", f"{name}.m")),
+        digest=str(saved["digest"]),
+        solver=bool(saved.get("solver")),
+        allowed=allowed,
+    )
+
+
+def _script(saved: dict[str, Any], arrays: dict[str, Array]) -> Reference:
+    left_out = {
+        str(name): Finding(_REASONS[why["reason"]], {"kind": str(why.get("kind", ""))})
+        for name, why in saved["left_out"].items()
+    }
+    _require(set(saved["results"]) <= {*saved["outputs"], *left_out})
+    printed = {str(name): int(line) for name, line in saved["printed"].items()}
+    reference = _reference(saved, arrays)
+    return replace(
+        reference, script=True, results=saved["results"], printed=printed, left_out=left_out
+    )
+
+
+def _run(case: dict[str, Any], arrays: dict[str, Array]) -> Run:
+    arguments, outputs = ([_value(v, arrays) for v in case[k]] for k in ("arguments", "outputs"))
+    noise = [arrays[name] for name in case["noise"]]
+    shapes = [value.shape if isinstance(value, np.ndarray) else (1, 1) for value in outputs]
+    _require(not noise or [array.shape for array in noise] == shapes)
+    sites = [Site(str(file), int(line), str(variable)) for file, line, variable in case["sites"]]
+    trace = steps_from(sites, arrays[case["steps"]], arrays[case["numbers"]])
+    breaks = Structure[case["breaks"].upper()] if case.get("breaks") else None
+    given = Case(str(case["label"]), tuple(arguments), bool(case.get("derived")), breaks)
+    return Run(given, outputs, None, trace, noise)
+
+
+def _value(saved: Any, arrays: dict[str, Array]) -> Value:
+    if isinstance(saved, str):
+        array = arrays[saved]
+        if array.dtype.kind == "U":  # text, in format 1
+            return str(array)
+        _require(array.ndim >= 2)
+        return array
+    if "text" in saved:
+        return str(saved["text"])
+    if "struct" in saved:
+        return {name: _value(part, arrays) for name, part in saved["struct"].items()}
+    items = tuple(_value(item, arrays) for item in saved.get("structs", saved.get("cell")))
+    shape = tuple(map(int, saved["shape"]))
+    _require(len(shape) >= 2 and math.prod(shape) == len(items))
+    return Cell(shape, items, structs="structs" in saved)

@@ -1,108 +1,125 @@
-"""Run an exercise's script, and make a reference of each function that it calls."""
+"""A whole script as a reference: its variables, and which of them are its results."""
 
 import re
-from collections.abc import Callable
 from dataclasses import replace
-from pathlib import Path
-from typing import Any
 
-import numpy as np
-
-from pyport.core.errors import PyportError
 from pyport.core.findings import Finding
-from pyport.core.limits import check_timeout
-from pyport.core.runs import Case, Reference
-from pyport.core.values import arrays_in
-from pyport.octave.calls import Function, failure_from, stopped
+from pyport.core.runs import STATEMENT_BUDGET, Case, Reference, Run
+from pyport.core.values import Array, Value, arrays_in, identical, outline, texts_in
+from pyport.octave import tree
 from pyport.octave.causes import OctaveCause
-from pyport.octave.packing import NoCounterpart, unpack
-from pyport.octave.probes import watched
-from pyport.octave.session import Interrupted, Octave
-from pyport.octave.source import NAME, MFile
-from pyport.octave.staging import stage_code, stage_data
-from pyport.parity.derived import non_zero_probes
-from pyport.parity.reference import describe, from_cases
+from pyport.octave.driver import Outcome, Printed, printed_by, run_script
+from pyport.octave.flow import FIGURES, RANDOM, never_used, tainted
+from pyport.octave.habits import Habits
+from pyport.octave.session import Octave
+from pyport.octave.source import MFile
+from pyport.parity.noise import FEW, spread_of
+from pyport.parity.reference import describe
 
-MAX_CALLS = 6  # kept for each function
+MAX_NUMBERS = 5_000_000  # in one variable of a live run
+QUICK = 1.0  # seconds: a script that takes longer is not run again to measure its noise
 
-
-def record(
-    path: Path, seconds: float, known: Callable[[MFile], list[Case]]
-) -> tuple[str, list[tuple[Reference, int]]] | Finding:
-    """The engine's name, and for each function file beside the script, how often it was called."""
-    check_timeout(seconds)
-    script = MFile(path)
-    if script.header:
-        raise PyportError(f"{path} is a function; record the script that calls it")
-    beside = [MFile(file) for file in sorted(path.parent.glob("*.m")) if NAME.fullmatch(file.stem)]
-    files = [file for file in beside if file.header]
-    if not files:
-        raise PyportError(f"there are no function files beside {path}; put them in its folder")
-    with Octave() as octave:
-        code = "\n".join(file.text for file in [script, *files])
-        folder = stage_data(octave.new_folder(), [path.parent], code, whole=True)
-        stage_code(folder, [(file, watched(file, k)) for k, file in enumerate(files, 1)])
-        (folder / "pyport_driver.m").write_text(script.text, encoding="utf-8")
-        try:
-            calls, failure = octave.request("script", folder, float(len(files)), seconds=seconds)
-        except Interrupted as stop:
-            return replace(stopped(stop, seconds), file=path.name)
-        if failure:
-            return _failed(script, failure_from(failure, files, script), failure)
-        found = [
-            (_reference(octave, file, int(count), kept, seconds, known(file)), int(count))
-            for file, (count, kept) in zip(files, calls, strict=True)
-        ]
-        return octave.engine, found
+_PATH = re.compile(r"""(^|['"=])(~[/\\]|/[^/\s]+/|[A-Za-z]:[/\\]|\\\\\w)""")
+_UNREPEATABLE = {OctaveCause.DRAWN: FIGURES, OctaveCause.RANDOM: RANDOM}
 
 
-def _failed(script: MFile, failure: Finding, packed: list[Any]) -> Finding:
-    outer = failure_from(packed, [], script)
-    if failure.file != script.path.name and outer.line and outer.cause != OctaveCause.SYNTAX:
-        return replace(failure, facts={**failure.facts, "caller": (outer.file, outer.line)})
-    return failure
+def from_script(octave: Octave, script: MFile, seconds: float) -> Reference:
+    outcome = run_script(octave, script, seconds, MAX_NUMBERS, STATEMENT_BUDGET)
+    if isinstance(outcome, Finding):
+        return replace(describe(script), script=True, failure=outcome)
+    return from_outcome(octave, script, outcome, seconds, MAX_NUMBERS)
 
 
-def _reference(
-    octave: Octave, file: MFile, count: int, kept: list[Any], seconds: float, known: list[Case]
+def holds_path(*values: Value) -> bool:
+    return any(map(_PATH.search, texts_in(*values)))
+
+
+def from_outcome(
+    octave: Octave, script: MFile, outcome: Outcome, seconds: float, limit: int
 ) -> Reference:
-    reference = describe(file)
-    try:
-        cases = [
-            Case(f"call {int(n)} of the script", tuple(map(unpack, values))) for n, values in kept
-        ]
-    except NoCounterpart as kind:
-        cases, reference.failure = [], Finding(OctaveCause.TAKES, {"kind": str(kind)})
-    texts = [str(value) for case in cases for value in case.arguments if isinstance(value, str)]
-    if any(re.match(r"/[^/\s]+/", text) for text in texts):
-        reference.failure = Finding(OctaveCause.PATH)
-    if not cases and not reference.failure:
-        cause = OctaveCause.TOO_LARGE if count else OctaveCause.NEVER_CALLED
-        reference.failure = Finding(cause, {"megabytes": 64})
-    if reference.failure:
-        return reference
-    cases = _varied(cases)
-    extras = [case._replace(derived=True) for case in known[1:]] or non_zero_probes(cases)[
-        :MAX_CALLS
-    ]
-    return from_cases(Function(octave, file), cases, extras, seconds)
+    states = {cause: tainted(script, sources) for cause, sources in _UNREPEATABLE.items()}
 
+    def unrepeatable(names: list[str], at: int) -> Finding | None:
+        """Why the value of these names cannot be compared, at this place in the text."""
+        for cause, after in states.items():
+            reached = [names for command, names in after.items() if command.span.start <= at]
+            if reached and reached[-1].intersection(names):
+                return Finding(cause)
+        return None
 
-def _varied(cases: list[Case]) -> list[Case]:
-    """A few distinct cases: first new sizes, then new scalars, then calls spread over the run."""
-
-    def firsts(key: Any) -> list[int]:
-        return sorted(
-            {key(case.arguments): k for k, case in reversed(list(enumerate(cases)))}.values()
-        )
-
-    sizes = firsts(lambda arguments: tuple(a.shape for a in arrays_in(*arguments)))
-    scalars = firsts(
-        lambda arguments: tuple(a.tobytes() for a in arrays_in(*arguments) if a.size == 1)
+    keys: dict[str, str | int] = {key: key for key in outcome.values if isinstance(key, str)}
+    reasons = {name: unrepeatable([name], len(script.text)) for name in keys}
+    results, lines = [], {}
+    for number, printed in enumerate(printed_by(script)):
+        statement, value = printed.statement, outcome.values.get(number)
+        if statement.loops or value is None or _is_final(printed.variable, value, outcome):
+            results += _read_by(printed, script)
+        elif isinstance(value, Finding) or any(array.size for array in arrays_in(value)):
+            name = f"{printed.variable or 'ans'}_{statement.line}"
+            while name in keys:
+                name += "_"
+            keys[name], lines[name] = number, statement.line
+            reasons[name] = unrepeatable(tree.names(printed.node), statement.start)
+            results.append(name)
+    values: dict[str, Value] = {}
+    left_out: dict[str, Finding] = {}
+    for name, key in keys.items():
+        value = reasons[name] or outcome.values[key]
+        if isinstance(value, Finding):
+            left_out[name] = value
+        elif holds_path(value):
+            left_out[name] = Finding(OctaveCause.HOLDS, {"kind": "path"})
+        else:
+            values[name] = value
+    results = [name for name in dict.fromkeys([*results, *never_used(script)]) if name in keys]
+    starts = {statement.line: statement.start for statement in script.statements}
+    sites = {step.site for step in outcome.trace}
+    sites = {site for site in sites if not unrepeatable([site.variable], starts[site.line])}
+    trace = [step for step in outcome.trace if step.site in sites]
+    noise = _noise(octave, script, outcome, {keys[n]: v for n, v in values.items()}, seconds, limit)
+    return replace(
+        describe(script),
+        outputs=list(values),
+        runs=[Run(Case("the script", ()), list(values.values()), None, trace, noise)],
+        failure=None if values else Finding(OctaveCause.NO_VARIABLES, {}, script.path.name),
+        solver=bool(Habits(script).solvers),
+        script=True,
+        results=results,
+        printed=lines,
+        left_out=left_out,
     )
-    distinct = firsts(
-        lambda arguments: tuple((a.shape, hash(a.tobytes())) for a in arrays_in(*arguments))
-    )
-    spread = [distinct[k] for k in np.linspace(len(distinct) - 1, 0, MAX_CALLS).round().astype(int)]
-    chosen = list(dict.fromkeys([*sizes[: MAX_CALLS - 1], spread[0], *scalars[:3], *spread]))
-    return [cases[k] for k in sorted(chosen[:MAX_CALLS])]
+
+
+def _is_final(variable: str, value: Value | Finding, outcome: Outcome) -> bool:
+    """Whether a variable still holds what was printed of it."""
+    final = outcome.values.get(variable)
+    if isinstance(value, Finding) or isinstance(final, Finding) or final is None:
+        return isinstance(value, Finding) and isinstance(final, Finding)
+    return identical(value, final)
+
+
+def _read_by(printed: Printed, script: MFile) -> list[str]:
+    loops = [node for node in tree.walk(*script.commands) if isinstance(node, tree.For)]
+    counters = {tree.root(loop.target) for loop in loops}
+    names = [printed.variable] if printed.variable else tree.names(printed.node)
+    return [name for name in names if name not in counters]
+
+
+def _noise(
+    octave: Octave,
+    script: MFile,
+    outcome: Outcome,
+    values: dict[str | int, Value],
+    seconds: float,
+    limit: int,
+) -> list[Array]:
+    """From runs in which each top-level assignment is nudged."""
+    seeds = range(1, FEW + 1) if outcome.seconds < QUICK else ()
+    again = [run_script(octave, script, min(seconds, 10), limit, 0, nudge=seed) for seed in seeds]
+    samples = [sample.values for sample in again if not isinstance(sample, Finding)]
+    noise = []
+    for key, value in values.items():
+        others = (sample.get(key) for sample in samples)
+        alike = [v for v in others if v is not None and not isinstance(v, Finding)]
+        noise.append(spread_of([value, *(v for v in alike if outline(v) == outline(value))]))
+    return noise

@@ -41,9 +41,21 @@ _WORDS: dict[Cause, tuple[str, str]] = {
         "not repeatable",
         "it answers the same call differently; remove its randomness or saved state",
     ),
-    OctaveCause.PATH: ("path", "it takes a path, which means nothing on another machine"),
+    OctaveCause.PATH: (
+        "path",
+        "it takes or returns a path, which means nothing on another machine",
+    ),
     OctaveCause.NEVER_CALLED: ("no calls", "the script never calls it"),
-    OctaveCause.TOO_LARGE: ("no calls", "its arguments are over {megabytes} MB"),
+    OctaveCause.HUGE_CALL: ("no calls", "its arguments are over {megabytes} MB"),
+    OctaveCause.TOO_SLOW: (
+        "timeout",
+        "it is too slow to run again in the time left; raise --timeout",
+    ),
+    OctaveCause.NO_VARIABLES: ("no output", "it leaves no result that can be compared"),
+    OctaveCause.RANDOM: ("not repeatable", "it depends on random numbers or the clock"),
+    OctaveCause.DRAWN: ("draws", "it depends on a figure"),
+    OctaveCause.TOO_LARGE: ("too large", "it is too large to keep"),
+    OctaveCause.HOLDS: ("not numeric", "it holds a {kind}"),
 }
 
 

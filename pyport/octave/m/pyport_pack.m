@@ -7,6 +7,9 @@ function packed = pyport_pack(values)
     contents = [];
     if isnumeric(value) || islogical(value) || ischar(value)
       contents = double(full(value(:)));
+    elseif iscellstr(value) && numel(value) > 8 && all(cellfun('size', value, 1)(:) <= 1)
+      kind = 'texts'; % a cell for each is slow to send
+      contents = {cellfun('prodofsize', value), double([value{:}])};
     elseif iscell(value)
       contents = pyport_pack(value);
     elseif isstruct(value) && isscalar(value)

@@ -1,16 +1,19 @@
-function results = pyport_run(name, count, cases, bounds)
+function results = pyport_run(name, count, cases, bounds, preset)
   % Call a function on each case: {outputs, failure, trace}. With no bounds there is no trace.
-  names = sprintf(', pyport_%d', 1:count);
+  % Each case starts with no globals, but for those named in `preset`.
   here = pwd();
   results = cell(1, numel(cases));
   for k = 1:numel(cases)
-    args = pyport_unpack(cases{k});
     [outputs, failure, trace] = deal({});
+    clear('-global');
+    if ~isempty(preset)
+      set_globals(preset);
+    end
     if ~isempty(bounds)
       pyport_trace('begin', bounds);
     end
     try
-      outputs = pyport_pack(call(name, names(3:end), args));
+      outputs = pyport_pack(pyport_call(name, count, pyport_unpack(cases{k})));
     catch err
       failure = pyport_failure(err);
     end
@@ -24,7 +27,6 @@ function results = pyport_run(name, count, cases, bounds)
   end
 end
 
-function outputs = call(name, names, args)
-  % Outputs go to variables, not to a cell, so that one left unset is an error in every Octave.
-  eval(['[', names, '] = feval(name, args{:}); outputs = {', names, '};']);
+function set_globals(pyport_names)
+  eval(['global ', pyport_names, '; [', pyport_names, '] = deal(3);']);
 end

@@ -1,19 +1,24 @@
-function result = pyport_script(count)
-  % Run pyport_driver.m: {the calls to each of `count` watched functions, failure}.
-  pyport_calls(0, count);
-  failure = {};
-  saved = path();
-  setenv('PYPORT_SCRIPT', 'yes');
-  try
-    evalin('base', 'source("pyport_driver.m");');
-  catch err
-    if ~strcmp(err.identifier, 'pyport:exit')
-      failure = pyport_failure(err);
-    end
+function result = pyport_script(bounds, limit, sizes)
+  % Run pyport_driver.m: {failure, variables, printed values, trace, calls, folders on the path}.
+  % bounds is for pyport_trace and sizes for pyport_calls; `limit` is the most numbers in a value.
+  before = strsplit(path(), pathsep());
+  pyport_calls(0, sizes);
+  pyport_shown();
+  pyport_trace('begin', bounds);
+  failure = pyport_source();
+  names = evalin('base', 'who');
+  names = names(~strncmp(names, 'pyport_', 7) & ~strcmp(names, 'ans'));
+  named = cellfun(@(name) {name, evalin('base', name)}, names, 'UniformOutput', false);
+  evalin('base', 'clear -variables');
+  added = setdiff(strsplit(path(), pathsep()), before);
+  added = cellfun(@(folder) double(make_absolute_filename(folder)), added, 'UniformOutput', false);
+  [named, shown] = deal(packed(named, limit), packed(pyport_shown(), limit));
+  result = {failure, named, shown, pyport_trace('take'), pyport_calls(), added};
+end
+
+function pairs = packed(pairs, limit)
+  for k = 1:numel(pairs)
+    value = pairs{k}(2);
+    pairs{k}{2} = pyport_pack(value(sizeof(value) <= 8 * limit && numel(value{1}) <= limit));
   end
-  setenv('PYPORT_SCRIPT', '');
-  % The functions are run again from other folders, and must still find what the script added.
-  added = cellfun(@make_absolute_filename, strsplit(path(), pathsep()), 'UniformOutput', false);
-  addpath(saved, added{:});
-  result = {pyport_calls(), failure};
 end

@@ -1,4 +1,4 @@
-function trace = pyport_trace(action, bounds)
+function result = pyport_trace(action, bounds)
   % Collect what the probes leave in pyport_seen, once for each pass of the outer loop.
   % bounds is [sites, budget, cost]; runs.py explains the last two.
   global pyport_seen
@@ -11,6 +11,7 @@ function trace = pyport_trace(action, bounds)
     return
   end
   % Passes wait, and are sifted in batches: Octave is slow at doing a little at a time.
+  pyport_seen(end + 1:limits(1)) = {[]}; % a script may have cleared it
   passes{++waiting} = pyport_seen(:);
   turns(waiting) = turn;
   bytes += sizeof(pyport_seen);
@@ -36,7 +37,8 @@ function trace = pyport_trace(action, bounds)
   [passes, waiting, bytes] = deal({}, 0, 0);
   turn *= action(1) == 'p';
   if action(1) == 't' % take
-    trace = {steps', vertcat(values{:})};
+    munlock();
+    result = {steps', vertcat(values{:})};
     [steps, values] = deal([], {});
   end
 end

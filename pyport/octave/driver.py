@@ -1,0 +1,219 @@
+"""Run a script in a private copy of its folder, and bring back its variables and its calls."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pyport.core.findings import Finding
+from pyport.core.runs import STEP_COST, Site, Step
+from pyport.core.statements import Node, Statement
+from pyport.core.values import Value
+from pyport.octave import probes, tree
+from pyport.octave.calls import DRIVER, confined, failure_from, steps_from
+from pyport.octave.causes import OctaveCause
+from pyport.octave.flow import FIGURES, variables
+from pyport.octave.packing import NoCounterpart, to_text, unpack
+from pyport.octave.session import Interrupted, Octave
+from pyport.octave.source import MFile, blanked
+from pyport.octave.staging import stage_code, stage_data
+
+SMALL_CALL = 20_000  # numbers
+MAX_CALL_MEGABYTES = 64
+
+_PRINTING = {"disp", "display", "fdisp", "fprintf", "fputs", "printf", "puts"}
+_WORDING = {"int2str", "mat2str", "num2str", "sprintf", "strcat"}
+_CLEARING = {"clear", "clearvars", "eval", "run", "source"}
+_LINK = "; clear -v pyport_seen pyport_on; global pyport_seen pyport_on;"
+
+
+class Printed(NamedTuple):
+    """Something that a script prints: a variable, or else the value of an expression."""
+
+    statement: Statement
+    variable: str
+    node: Node
+
+
+class Calls(NamedTuple):
+    total: int
+    kept: list[tuple[int, tuple[Value, ...] | Finding]]  # the number of each, and its arguments
+
+
+class Outcome(NamedTuple):
+    values: dict[str | int, Value | Finding]  # variables by name, and what is printed by number
+    trace: list[Step]
+    calls: list[Calls]  # for each function that was watched
+    added: list[Path]  # the folders that it put on the path
+    seconds: float  # of processor time
+
+
+def run_script(
+    octave: Octave,
+    script: MFile,
+    seconds: float,
+    limit: int,
+    budget: int,
+    watched: Sequence[MFile] = (),
+    nudge: int = 0,
+) -> Outcome | Finding:
+    """Values of over `limit` numbers stay behind, and `budget` is each statement's in the trace.
+
+    `nudge` seeds a nudge to each assignment, in place of the trace.
+    """
+    files = [*watched, *script.family[1:]]
+    code = "\n".join(file.text for file in [script, *files])
+    folder = stage_data(octave.new_folder(), [script.path.parent], code, whole=True)
+    sites: list[Site] = []
+    watching = _nudging(script, nudge) if nudge else _tracing(script, sites)
+    text = script.text
+    for function in script.functions:  # each gets a file, so it is known from the first line on
+        start, end = function.span.start, function.span.end
+        text = text[:start] + blanked(text[start:end]) + text[end:]
+    texts = {file.place: file.text for file in script.local_functions}
+    texts |= {
+        f.place: probes.probed(f.text, probes.watching(f, k)) for k, f in enumerate(watched, 1)
+    }
+    stage_code(folder, texts | {DRIVER: probes.probed(text, _showing(script), watching)})
+    bounds = np.array([len(sites), budget, STEP_COST], float)
+    sizes = np.array([len(watched), SMALL_CALL, MAX_CALL_MEGABYTES * 1e6 / 8], float)
+    arguments = bounds, float(limit), sizes
+    try:
+        answer, spent = confined(octave, "script", folder, script, arguments, seconds)
+    except Interrupted as stop:
+        return Finding(stop.finding.cause, stop.finding.facts, script.path.name)
+    failure, named, shown, trace, calls, added = answer
+    if failure:
+        return _failed(script, files, failure)
+    values: dict[str | int, Value | Finding] = {str(name): _value(packed) for name, packed in named}
+    values |= {int(number): _value(packed) for number, packed in shown}
+    return Outcome(
+        values,
+        steps_from(sites, *trace) if sites else [],
+        [Calls(int(count), [(int(n), _arguments(a)) for n, a in kept]) for count, kept in calls],
+        [_original(Path(to_text(path)), folder, script) for path in added],
+        spent,
+    )
+
+
+def _value(packed: list[Any]) -> Value | Finding:
+    try:
+        return unpack(packed[0]) if packed else Finding(OctaveCause.TOO_LARGE)
+    except NoCounterpart as kind:
+        return Finding(OctaveCause.HOLDS, {"kind": str(kind)})
+
+
+def _arguments(packed: list[Any]) -> tuple[Value, ...] | Finding:
+    try:
+        return tuple(map(unpack, packed))
+    except NoCounterpart as kind:
+        return Finding(OctaveCause.TAKES, {"kind": str(kind)})
+
+
+def _original(path: Path, copy: Path, script: MFile) -> Path:
+    for up, ours in enumerate([copy, *copy.resolve().parents[:3]]):
+        if path.resolve().is_relative_to(ours.resolve()):
+            inside = path.resolve().relative_to(ours.resolve())
+            return script.path.parent.joinpath(*[".."] * up, inside)
+    return path
+
+
+def _failed(script: MFile, files: list[MFile], packed: list[Any]) -> Finding:
+    failure, outer = failure_from(packed, files, script), failure_from(packed, [], script)
+    if failure.file != script.path.name and outer.line and outer.cause == OctaveCause.ERROR:
+        facts = {**failure.facts, "caller": (outer.file, outer.line)}
+        return Finding(failure.cause, facts, failure.file, failure.line)
+    return failure
+
+
+def top_level(script: MFile) -> list[Statement]:
+    spans = [function.span for function in script.functions]
+    return [s for s in script.statements if not any(f.start <= s.start < f.end for f in spans)]
+
+
+def _tracing(script: MFile, sites: list[Site]) -> probes.Probes:
+    """As for a function; but a script may clear its variables, and may loop for very long."""
+    clearing = _CLEARING | {member.name for member in script.family if not member.header}
+    in_loop = False
+    for statement in top_level(script):
+        node = statement.node
+        if statement.kind == "assign":
+            guard = "if pyport_on, {}; end" if statement.loops else "{}"
+            yield from probes.noting(script, statement, sites, guard)
+        elif isinstance(node, tree.Evaluate) and tree.root(node.value) in clearing:
+            yield statement.start, " " if statement.loops else " pyport_trace('leave'); "
+            yield statement.end, _LINK
+        if statement.loops == 0 and statement.kind == "loop":
+            yield statement.start, " pyport_on = pyport_pass(true); "
+            yield statement.end, "; if pyport_on, pyport_on = pyport_pass(false); end;"
+        elif statement.loops == 0 and in_loop:
+            yield statement.end, "; pyport_trace('leave');"
+        in_loop = bool(statement.loops) or statement.kind == "loop"
+
+
+def _nudging(script: MFile, seed: int) -> probes.Probes:
+    for statement in top_level(script):
+        if statement.kind == "assign" and not statement.loops:
+            for name in statement.targets:
+                yield statement.end, f"; {name} = pyport_nudged({name}, {seed}.{statement.line});"
+
+
+def printed_by(script: MFile) -> list[Printed]:
+    own = variables(*script.commands) | _loaded(script)
+    found = []
+    for statement in top_level(script):
+        for node in _shown(statement.node):
+            while isinstance(node, tree.Unary) and node.operator in ("'", ".'"):
+                node = node.operand
+            name = tree.root(node)
+            if name in own or name not in FIGURES:
+                found.append(Printed(statement, name if name in own else "", node))
+    return found
+
+
+def _loaded(script: MFile) -> set[str]:
+    """Names that only `load` can have made variables: those that are printed bare."""
+    printing = [s.node for s in top_level(script) if isinstance(s.node, tree.Evaluate)]
+    bare = [node for s in printing if tree.root(s.value) in _PRINTING for node in _shown(s)]
+    return {node.name for node in bare if isinstance(node, tree.Name)}
+
+
+def _shown(node: Node | None) -> Iterator[Node]:
+    if isinstance(node, tree.Assign) and node.shown:
+        yield from (target for target in node.targets if tree.root(target))
+    elif isinstance(node, tree.Evaluate) and tree.root(node.value) in _PRINTING:
+        yield from _worded(node.value)
+    elif isinstance(node, tree.Evaluate) and node.shown:
+        yield node.value
+
+
+def _worded(node: Node) -> Iterator[Node]:
+    """The values that go into a line of text."""
+    if isinstance(node, tree.Index) and tree.root(node) in _PRINTING | _WORDING:
+        name, arguments = tree.root(node), node.arguments
+        to_file = name in ("fdisp", "fputs") or (
+            name == "fprintf" and any(isinstance(a, tree.Text) for a in arguments[1:2])
+        )
+        for argument in arguments[:1] if name.endswith("2str") else arguments[to_file:]:
+            yield from _worded(argument)
+    elif isinstance(node, tree.Matrix):
+        for item in (item for row in node.rows for item in row):
+            yield from _worded(item)
+    elif not isinstance(node, tree.Text | tree.Number) and tree.root(node) not in _PRINTING:
+        yield node
+
+
+def _showing(script: MFile) -> probes.Probes:
+    """Hand what is printed outside loops to pyport_shown, under its number."""
+    for number, (statement, variable, node) in enumerate(printed_by(script)):
+        if statement.loops:
+            continue
+        if variable:
+            yield statement.end, f"; pyport_shown({number}, {variable});"
+        elif isinstance(statement.node, tree.Evaluate) and node is statement.node.value:
+            if "ans" not in tree.names(node):  # it may give no value at all
+                yield statement.start, " ans = []; "
+            yield statement.end, f"; if exist('ans', 'var'), pyport_shown({number}, ans); end;"
+        elif not probes.may_be_several(node):
+            yield from probes.around(node, f"pyport_shown({number}, ", ")")

@@ -1,0 +1,163 @@
+"""Which variables depend on what Python cannot repeat, and which are never used."""
+
+from collections.abc import Iterable, Iterator
+
+from pyport.core.statements import Node
+from pyport.octave import tree
+from pyport.octave.source import MFile
+from pyport.octave.staging import DRAWING
+
+RANDOM = frozenset(
+    [
+        "rand",
+        "rande",
+        "randg",
+        "randi",
+        "randn",
+        "randp",
+        "randperm",
+        "randsample",
+        "sprand",
+        "sprandn",
+        "binornd",
+        "exprnd",
+        "mvnrnd",
+        "normrnd",
+        "poissrnd",
+        "unidrnd",
+        "unifrnd",
+        "clock",
+        "cputime",
+        "date",
+        "now",
+        "tic",
+        "time",
+        "toc",
+    ]
+)
+FIGURES = frozenset(DRAWING)
+
+_MEASURES = ("columns", "length", "numel", "rows", "size")
+_JUMPED = ""  # among tainted names: whether we get here at all is tainted
+
+
+def variables(*nodes: Node) -> set[str]:
+    """The names that this code assigns or takes, which are therefore no functions."""
+    found: set[str] = set()
+    for node in tree.walk(*nodes):
+        if isinstance(node, tree.Assign):
+            found.update(map(tree.root, node.targets))
+        elif isinstance(node, tree.For):
+            found.update(tree.names(node.target))
+        elif isinstance(node, tree.Declare):
+            found.update(map(tree.root, node.variables))
+        elif isinstance(node, tree.Lambda | tree.Function):
+            found.update(node.parameters)
+    return found - {""}
+
+
+def tainted(file: MFile, sources: frozenset[str]) -> dict[Node, set[str]]:
+    """The names that depend on a call of one of `sources`, after each command of the file.
+
+    They include the sources themselves, and each function of the family that passes one's value on.
+    """
+    functions = [
+        (member.name if member.header and k == 0 else function.name, function)
+        for member in file.family
+        for k, function in enumerate(member.functions)
+    ]
+    names = set(sources) - {name for name, _ in functions}
+    while passing := {
+        name
+        for name, function in functions
+        if name not in names
+        and _after(function.body, names - variables(function)) & {*function.outputs}
+    }:
+        names |= passing
+    names -= variables(*file.commands) | {*file.parameters}
+    states = {}
+    for command in file.commands:
+        states[command] = names = _after([command], names)
+    return states
+
+
+def tainted_output(file: MFile, sources: frozenset[str]) -> int | None:
+    """The line from which one of a function's outputs depends on one of `sources`."""
+    line = None
+    for command, names in tainted(file, sources).items():
+        line = (line or command.span.line) if names & {*file.outputs} else None
+    return line
+
+
+def _after(nodes: Iterable[Node], before: set[str], forced: bool = False) -> set[str]:
+    names = set(before)
+    for node in nodes:
+        forced = forced or _JUMPED in names
+        if isinstance(node, tree.Assign):
+            targets = set(map(tree.root, node.targets))
+            if forced or names.intersection(_reads(node)):
+                names |= targets - {""}
+            else:
+                names -= targets - {""}
+        elif isinstance(node, tree.Jump) and forced:
+            names.add(_JUMPED)
+        elif isinstance(node, tree.For | tree.Block):
+            names = _after_block(node, names, forced)
+    return names
+
+
+def _after_block(block: tree.For | tree.Block, before: set[str], forced: bool) -> set[str]:
+    names = set(before)
+    clauses = block.clauses if isinstance(block, tree.Block) else ()
+    is_loop = not clauses or clauses[0].keyword in ("while", "do")
+    while True:
+        known = len(names)
+        tests = [block.values] if isinstance(block, tree.For) else [c.value for c in clauses]
+        forced = forced or bool(names.intersection(tree.names(*tests)))
+        if isinstance(block, tree.For):
+            names.update(tree.names(block.target) if forced else ())
+            names |= _after(block.body, names, forced)
+        names = names.union(*(_after(clause.body, names, forced) for clause in clauses))
+        if not is_loop or len(names) == known:
+            break
+    returns = any(isinstance(n, tree.Jump) and n.keyword == "return" for n in tree.walk(block))
+    return names - {_JUMPED} if is_loop and not returns and _JUMPED not in before else names
+
+
+def _reads(assign: tree.Assign) -> list[str]:
+    """`x(i) = 0` and `x += 1` read x too."""
+    partial = [t for t in assign.targets if assign.operator or not isinstance(t, tree.Name)]
+    return tree.names(assign.value, *partial)
+
+
+def never_used(script: MFile) -> list[str]:
+    """The variables that a script computes and then never reads. Plotting one does not count."""
+    unread: dict[str, None] = {}
+    own = variables(*script.commands)
+    for command in script.commands:
+        read, computed = set(), []
+        for node in _simple(command):
+            if isinstance(node, tree.Assign):
+                targets = [name for name in map(tree.root, node.targets) if name]
+                read.update(set(_reads(node)) - {*targets})
+                if tree.root(node.value) in _MEASURES:
+                    read.update(targets)
+                elif tree.names(node.value) or node is not command:
+                    computed += targets
+                else:  # a setting, such as `alpha = 0.01`
+                    read.update(targets)
+            elif not (isinstance(node, tree.Evaluate) and tree.root(node.value) in FIGURES - own):
+                read.update(tree.names(node))
+        unread = dict.fromkeys(name for name in [*unread, *computed] if name not in read)
+    return list(unread)
+
+
+def _simple(command: Node) -> Iterator[Node]:
+    """The simple statements in a command, and the values in its blocks' first lines."""
+    for node in tree.walk(command):
+        if isinstance(node, tree.Assign | tree.Evaluate):
+            yield node
+        elif isinstance(node, tree.For):
+            yield node.values
+        elif isinstance(node, tree.Clause) and node.value:
+            yield node.value

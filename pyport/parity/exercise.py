@@ -1,0 +1,201 @@
+"""Run an exercise's scripts, and make a reference of each function that they call."""
+
+import math
+import time
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from pyport.core.errors import PyportError
+from pyport.core.findings import Finding
+from pyport.core.runs import Case, Reference, Run, Step
+from pyport.core.values import arrays_in, content, outline
+from pyport.octave.calls import Function
+from pyport.octave.causes import OctaveCause
+from pyport.octave.driver import MAX_CALL_MEGABYTES, SMALL_CALL, Calls, run_script
+from pyport.octave.session import Octave
+from pyport.octave.source import NAME, MFile
+from pyport.parity.reference import describe, evaluated, from_cases, split_call, with_derived
+from pyport.parity.script import from_outcome, holds_path
+
+MAX_CALLS = 6  # kept for each function
+CALLS_SECONDS = 0.2  # for running them once, beyond which fewer are kept
+MAX_VALUE = 12_000  # numbers in a script's variable
+MAX_STEP = 5_000  # numbers in a step of a trace
+
+
+class Entry(NamedTuple):
+    reference: Reference
+    calls: int = 0  # by the scripts
+
+
+class Exercise:
+    """Scripts, and the functions in them and beside them. `only` narrows those to record."""
+
+    def __init__(self, paths: Sequence[Path], only: Sequence[str], calls: Sequence[str]) -> None:
+        self.scripts = [MFile(path) for path in dict.fromkeys(paths)]
+        self.functions: dict[str, MFile] = {}
+        self._visible: dict[MFile, list[MFile]] = {}
+        for script in self.scripts:
+            self._add(script)
+        names = [*self.functions, *(script.name for script in self.scripts)]
+        if len(set(names)) < len(names):
+            raise PyportError("two scripts or functions have one name; record them separately")
+        if unknown := [name for name in only if name not in names]:
+            raise PyportError(f"--only names {unknown[0]}; choose from {', '.join(names)}")
+        self.names = [name for name in names if not only or name in only]
+        self.calls: dict[str, list[str]] = {}
+        for call in calls:
+            name = split_call(call)[0]
+            if name not in self.functions or name not in self.names:
+                raise PyportError(f"--call {call!r} is not a call of a function that is recorded")
+            self.calls.setdefault(name, []).append(call)
+
+    def _add(self, script: MFile) -> None:
+        if script.header:
+            raise PyportError(f"{script.path} is a function; record the script that calls it")
+        paths = sorted(script.path.parent.glob("*.m"))
+        beside = [MFile(path) for path in paths if NAME.fullmatch(path.stem)]
+        files = {file.name: file for file in [*beside, *script.local_functions] if file.header}
+        self._visible[script] = list(files.values())
+        for name, file in files.items():
+            if self.functions.setdefault(name, file).text.strip() != file.text.strip():
+                raise PyportError(
+                    f"{self.functions[name].path} and {file.path} define different functions "
+                    f"called {name}; record their scripts separately"
+                )
+
+    @property
+    def steps(self) -> int:
+        return len(self.scripts) + sum(name in self.functions for name in self.names)
+
+    def record(
+        self,
+        octave: Octave,
+        seconds: float,
+        known: Callable[[MFile], list[Case]],
+        advance: Callable[[int], object] = int,
+    ) -> list[Entry] | Finding:
+        """The functions, then the scripts; or why a script did not finish."""
+        deadline = time.monotonic() + seconds
+        described = {name: describe(f) for name, f in self.functions.items() if name in self.names}
+        fit = [name for name, reference in described.items() if not reference.failure]
+        seen: dict[str, list[tuple[MFile, Calls]]] = {name: [] for name in described}
+        wholes = []
+        for script in self.scripts:
+            watched = [file for file in self._visible[script] if file.name in fit]
+            left = max(deadline - time.monotonic(), 0.01)
+            outcome = run_script(octave, script, left, MAX_VALUE, MAX_STEP, watched)
+            if isinstance(outcome, Finding):
+                late = outcome.cause == OctaveCause.TIMEOUT
+                return replace(outcome, facts={"seconds": seconds}) if late else outcome
+            for file, calls in zip(watched, outcome.calls, strict=True):
+                seen[file.name].append((script, calls))
+                self.functions[file.name].add_folders(outcome.added)
+            if script.name in self.names:
+                wholes.append(Entry(_whole(from_outcome(octave, script, outcome, left, MAX_VALUE))))
+            advance(1)
+
+        def is_wanted(name: str) -> bool:
+            return name in self.calls or any(calls.total for _, calls in seen[name])
+
+        entries = []
+        for name, reference in described.items():
+            count = sum(calls.total for _, calls in seen[name])
+            if name in fit and is_wanted(name):
+                function = Function(
+                    octave, self.functions[name], "\n".join(self.calls.get(name, []))
+                )
+                # One that is slow may use half of what is left, unless it is the last.
+                later = fit[fit.index(name) + 1 :]
+                share = 0.5 if any(map(is_wanted, later)) else 1
+                function.deadline = time.monotonic() + share * (deadline - time.monotonic())
+                reference = self._reference(function, seen[name], known(function.file), seconds)
+            elif name in fit:
+                reference = replace(reference, failure=Finding(OctaveCause.NEVER_CALLED))
+            entries.append(Entry(reference, count))
+            advance(1)
+        return entries + wholes
+
+    def _reference(
+        self, function: Function, seen: list[tuple[MFile, Calls]], known: list[Case], seconds: float
+    ) -> Reference:
+        cases, failure = [], Finding(OctaveCause.HUGE_CALL, {"megabytes": MAX_CALL_MEGABYTES})
+        for script, calls in seen:
+            of = script.path.name if len(self.scripts) > 1 else "the script"
+            for number, arguments in calls.kept:
+                if isinstance(arguments, Finding):
+                    failure = arguments
+                elif holds_path(*arguments):
+                    failure = Finding(OctaveCause.PATH)
+                else:
+                    cases.append(Case(f"call {number} of {of}", arguments))
+        asked = evaluated(function, self.calls.get(function.file.name, []), seconds)
+        if isinstance(asked, Finding):
+            return replace(describe(function.file), failure=asked)
+        if not (cases or asked):
+            return replace(describe(function.file), failure=failure)
+        reference = _recorded(function, cases, asked, known, seconds)
+        values = [v for run in reference.runs for v in (*run.case.arguments, *run.outputs)]
+        if holds_path(*values):
+            return replace(reference, runs=[], failure=Finding(OctaveCause.PATH))
+        if reference.failure and reference.failure.cause == OctaveCause.TIMEOUT:
+            return replace(reference, failure=Finding(OctaveCause.TOO_SLOW))
+        return reference
+
+
+def _recorded(
+    function: Function, cases: list[Case], asked: list[Case], known: list[Case], seconds: float
+) -> Reference:
+    """A large call is not kept, but is the pattern for small ones."""
+    asked = [case._replace(label=f"extra call {k}") for k, case in enumerate(asked, 1)]
+    small = _varied([case for case in cases if _size(case) <= SMALL_CALL])
+    if len(small) > 1:
+        function.run(small[:1], seconds)
+        small = small[: max(1, int(CALLS_SECONDS / max(function.spent, 1e-3)))]
+    totals = np.cumsum([_size(case) for case in small])
+    kept = [case for case, total in zip(small, totals, strict=True) if total <= SMALL_CALL]
+    kept = [case for case in cases if any(case is other for other in kept)] + asked
+    extras = [case._replace(derived=True) for case in known[1:]]
+    reference = from_cases(function, kept, extras, seconds)
+    if len(reference.runs) < len(kept) + max(len(extras), 1):
+        reference = with_derived(function, reference, cases + asked, seconds)
+    if not reference.runs and not reference.failure:
+        reference = from_cases(function, [min(cases, key=_size)], [], seconds)
+    return replace(reference, runs=list(map(_thinned, reference.runs)))
+
+
+def _size(case: Case) -> int:
+    return sum(array.size for array in arrays_in(*case.arguments))
+
+
+def _varied(cases: list[Case]) -> list[Case]:
+    """A few distinct cases: first new sizes, then new scalars, then calls spread over the run."""
+
+    def firsts(key: Callable[[Case], Hashable]) -> list[int]:
+        return sorted({key(case): k for k, case in reversed(list(enumerate(cases)))}.values())
+
+    sizes = firsts(lambda case: tuple(map(outline, case.arguments)))
+    scalars = firsts(lambda case: content(*(a for a in arrays_in(*case.arguments) if a.size == 1)))
+    distinct = firsts(lambda case: content(*case.arguments))
+    places = np.linspace(len(distinct) - 1, 0, MAX_CALLS if cases else 0)
+    spread = [distinct[round(place)] for place in places]
+    chosen = dict.fromkeys([*sizes[: MAX_CALLS - 1], *spread[:1], *scalars[:3], *spread])
+    return [cases[k] for k in chosen][:MAX_CALLS]
+
+
+def _thinned(run: Run) -> Run:
+    def thin(step: Step) -> Step:
+        return step._replace(value=None) if math.prod(step.shape) > MAX_STEP else step
+
+    return replace(run, trace=list(map(thin, run.trace)))
+
+
+def _whole(reference: Reference) -> Reference:
+    """A script is worth recording if it has a result that can be compared."""
+    if reference.failure or set(reference.results) & set(reference.outputs):
+        return reference
+    return replace(reference, failure=Finding(OctaveCause.NO_VARIABLES))

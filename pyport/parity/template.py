@@ -1,0 +1,180 @@
+"""One given call, as a pattern for others: arguments of the same kinds, related in the same way."""
+
+import itertools
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from pyport.core.runs import Case
+from pyport.core.values import Array, Cell, Value, arrays_in, map_arrays
+from pyport.octave.calls import Function
+from pyport.parity.domain import Domain, Kind, Manner, Style
+from pyport.parity.sizes import VALUE, Layout, Sizes, Slot
+
+_BOUND_NAME = re.compile(
+    r"(?i)(lo|hi|low|high|min|max|start|stop|first|last|upper)\w*|\w*(min|max)"
+)
+_SENTENCE = "The quick Brown fox jumps over the lazy dog"
+_SEEING_CASE = {"islower", "isupper", "lower", "regexpi", "strcmpi", "tolower", "toupper", "upper"}
+
+
+class Template:
+    def __init__(self, function: Function, case: Case, seconds: float) -> None:
+        self.function, self.case, self.seconds = function, case, seconds
+        self.habits = function.habits
+        self.random = np.random.default_rng(0)
+        declared = function.file.parameters
+        self.parameters = [*declared, *declared[-1:] * len(case.arguments)][: len(case.arguments)]
+        self.domains: list[Domain] = []
+        self.positions: dict[int, int] = {}  # of each array that is a whole argument
+        for position, (parameter, value) in enumerate(self._named(case.arguments)):
+            if isinstance(value, np.ndarray):
+                self.positions[len(self.domains)] = position
+            for name, array in _named_arrays(parameter, value):
+                self.domains.append(Domain(name, parameter, array, self.habits))
+        self.layout = Layout(self.domains, self.habits, list(self.positions))
+        self.layout.learn(self._accepts)
+        self._learn_signs()
+
+    def _named(self, arguments: tuple[Value, ...]) -> Iterator[tuple[str, Value]]:
+        return zip(self.parameters, arguments, strict=False)
+
+    @property
+    def is_all_numbers(self) -> bool:
+        return all(domain.given.size == 1 for domain in self.domains)
+
+    def _accepts(self, sizes: list[Sizes]) -> list[bool]:
+        drafts = [self.draft("", some, Manner(cautious=True), texts=False) for some in sizes]
+        return list(map(bool, self._lengths(drafts)))
+
+    def _lengths(self, drafts: list[Case]) -> list[int]:
+        packed = self.layout.packed
+        position = None if packed is None else self.positions[packed]
+        return self.function.accepts(drafts, position, self.seconds)
+
+    def _learn_signs(self) -> None:
+        """The other sign is in an array's domain if Octave's answer stays real with it."""
+        # A single number beside arrays is a setting, such as a rate or a width.
+        asked = [
+            k
+            for k, domain in enumerate(self.domains)
+            if domain.may_be_signed and (domain.given.size > 1 or self.is_all_numbers)
+        ]
+        if not asked:
+            return
+        plain = Manner(spread=0.5, cautious=True)
+        [case] = self.cut([self.draft("", self.layout.base, plain, texts=False)])
+        cases = []
+        for k in asked:
+            arrays = [array.copy() for array in arrays_in(*case.arguments)]
+            if arrays[k].dtype.kind != "u":
+                arrays[k].flat[-1] *= -3
+            cases.append(case._replace(arguments=self._filled(case.arguments, arrays)))
+        for k, run in zip(asked, self.function.run(cases, self.seconds), strict=True):
+            is_unsigned = self.domains[k].given.dtype.kind == "u"
+            self.domains[k].signed = not (run.failure or is_unsigned) and is_real(run.outputs)
+
+    def draft(self, label: str, sizes: Sizes, manner: Manner, *, texts: bool = True) -> Case:
+        """A case with these sizes. Its packed vector, if it has one, is yet to be `cut`."""
+        drawn: dict[int, Array] = {}
+
+        def draw(k: int, manner: Manner) -> Array:
+            shape, count = self.layout.shape(k, sizes), sizes.get(Slot(k, VALUE), 0)
+            return self.domains[k].draw(shape, count, manner, self.random)
+
+        manner = manner._replace(marks=tuple(sorted(self.habits.thresholds)))
+        numbers = [k for k, d in enumerate(self.domains) if d.given.size == 1]
+        for _ in range(50):
+            drawn = {k: draw(k, manner) for k in numbers}
+            if self._keeps_order(drawn):
+                break
+        else:
+            drawn |= {k: self.domains[k].given for k in numbers if self._is_setting(k)}
+        if manner.style == Style.TIES:
+            settings = [drawn[k].real.item() for k in numbers if self._is_setting(k)]
+            manner = manner._replace(marks=(*manner.marks, *settings))
+        arrays = [drawn[k] if k in drawn else draw(k, manner) for k in range(len(self.domains))]
+        self._keep_blanks(arrays)
+        arguments = self._filled(self.case.arguments, arrays)
+        if texts:
+            arguments = tuple(
+                self._text(name, value, manner) if isinstance(value, str) else value
+                for name, value in self._named(arguments)
+            )
+        return Case(label, arguments, derived=True)
+
+    def cut(self, drafts: list[Case]) -> list[Case]:
+        """Each with its packed vector as long as its other sizes make it."""
+        if self.layout.packed is None:
+            return drafts
+        at = self.positions[self.layout.packed]
+        cases = []
+        for draft, length in zip(drafts, self._lengths(drafts), strict=True):
+            vector = np.asarray(draft.arguments[at])[:length, :length]
+            arguments = (*draft.arguments[:at], vector, *draft.arguments[at + 1 :])
+            cases.append(draft._replace(arguments=arguments))
+        return cases
+
+    def _is_setting(self, k: int) -> bool:
+        return self.domains[k].kind in (Kind.DATA, Kind.WHOLE)
+
+    def _keeps_order(self, drawn: dict[int, Array]) -> bool:
+        """A lower bound stays below an upper one."""
+        bounds = [
+            (self.domains[k].known[0], value.real.item())
+            for k, value in drawn.items()
+            if self._is_setting(k)
+            and (not self.is_all_numbers or _BOUND_NAME.fullmatch(self.domains[k].name))
+        ]
+        pairs = itertools.permutations(bounds, 2)
+        return all(new < other_new for (old, new), (other, other_new) in pairs if 0 != old < other)
+
+    def _keep_blanks(self, arrays: list[Array]) -> None:
+        """A table that is zero wherever its mask is, as ratings are, stays so."""
+        for (k, table), (m, mask) in itertools.permutations(enumerate(self.domains), 2):
+            if mask.kind != Kind.CHOICE or table.kind == Kind.CHOICE or table.is_blank:
+                continue
+            if table.given.shape == mask.given.shape and arrays[k].shape == arrays[m].shape:
+                off = mask.given == 0
+                if off.any() and table.given.size > 1 and not table.given[off].any():
+                    kept = np.where(arrays[k] == 0, 1, arrays[k])
+                    kept = np.abs(kept) if (table.known >= 0).all() else kept
+                    arrays[k] = np.where(arrays[m] == 0, 0, kept).astype(table.given.dtype)
+
+    def _text(self, parameter: str, text: str, manner: Manner) -> str:
+        """Another of the options that the code knows, or other words of the same kind."""
+        options = sorted(o for o in self.habits.options(parameter) if isinstance(o, str))
+        if manner.cautious:
+            return text
+        if any(len(option) > 1 for option in options) and text.lower() in map(str.lower, options):
+            return str(self.random.choice(options))
+        words = text.split(" ")
+        if text.replace(" ", "").isalpha() and not text.isupper():
+            sentence = _SENTENCE if self.habits.words & _SEEING_CASE else _SENTENCE.lower()
+            words += sentence.split()
+        elif text.isalnum():
+            words = list(text * 2)
+        count = self.random.integers(min(3, len(words)), min(12, len(words)) + 1)
+        return (" " if " " in text else "").join(self.random.permutation(words)[:count])
+
+    @staticmethod
+    def _filled(arguments: tuple[Value, ...], arrays: list[Array]) -> tuple[Value, ...]:
+        supply = iter(arrays)
+        return tuple(map_arrays(lambda _: next(supply), value) for value in arguments)
+
+
+def is_real(values: list[Value]) -> bool:
+    return all(np.isrealobj(array) and np.isfinite(array).all() for array in arrays_in(*values))
+
+
+def _named_arrays(name: str, value: Value) -> Iterator[tuple[str, Array]]:
+    """As `arrays_in`, with the name of each array's field or parameter."""
+    if isinstance(value, dict):
+        for field, part in value.items():
+            yield from _named_arrays(field, part)
+    elif isinstance(value, Cell):
+        for item in value.items:
+            yield from _named_arrays(name, item)
+    elif not isinstance(value, str):
+        yield name, value
