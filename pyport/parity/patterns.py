@@ -87,7 +87,7 @@ def _of_table(a: Array) -> set[Pattern]:
 @np.errstate(all="ignore")
 def imposed(patterns: set[Pattern], a: Array, random: np.random.Generator) -> Array:
     if Pattern.ONE_HOT in patterns:
-        return np.eye(a.shape[1]).take(random.permutation(len(a)) % a.shape[1], axis=0)
+        return np.equal.outer(random.permutation(len(a)) % a.shape[1], range(a.shape[1])) * 1.0
     if Pattern.ORTHONORMAL in patterns:
         return np.linalg.qr(a)[0] if len(a) >= a.shape[1] else a
     if patterns & SQUARE:

@@ -50,7 +50,7 @@ def test_an_edited_file_never_runs_its_old_code(octave, write):
         ("while true, disp('octave:1> debug> '), end", "timeout", None),
         ("kill(getpid(), 9);", "crash", None),
         ("y = ones(4e4);", "Octave error", 2),
-        ("y = {x};", "not numeric", None),
+        ("y = @sin;", "not numeric", None),
         ("y = rand();", "not repeatable", 1),
         ("persistent n = 0;\nn += 1; y = n;", "not repeatable", 1),
         ("global g\ny = x;", "global", 2),
