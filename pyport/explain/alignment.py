@@ -12,6 +12,8 @@ from pyport.python import scanner as python_scanner
 
 MAX_STATEMENTS = 1000  # in one function
 
+_NO_SYNONYMS = Synonyms()
+
 Pair = tuple[Statement, Statement]
 
 
@@ -26,27 +28,37 @@ def functions(statements: list[Statement]) -> dict[str, list[Statement]]:
 
 
 def counterpart(
-    octave: list[Statement], python: dict[str, list[Statement]], *, surely: bool
+    octave: list[Statement],
+    python: dict[str, list[Statement]],
+    synonyms: Synonyms = _NO_SYNONYMS,
+    *,
+    surely: bool,
 ) -> str | None:
     """The Python function with the closest name or, unless `surely`, the closest body."""
     names = [name for name in python if bool(name) == bool(octave[0].function)]
-    closest = max((Synonyms().likeness(name, octave[0].function) for name in names), default=0)
+    closest = max((synonyms.likeness(name, octave[0].function) for name in names), default=0)
     if surely and not closest:
         return None
-    names = [name for name in names if Synonyms().likeness(name, octave[0].function) == closest]
+    names = [name for name in names if synonyms.likeness(name, octave[0].function) == closest]
     if len(names) == 1:
         return names[0]
-    return max(names, key=lambda n: sum(_score(*p) for p in align(octave, python[n])), default=None)
+
+    def total(name: str) -> float:
+        return sum(_score(*pair, synonyms) for pair in align(octave, python[name], synonyms))
+
+    return max(names, key=total, default=None)
 
 
-def align(octave: list[Statement], python: list[Statement]) -> list[Pair]:
+def align(
+    octave: list[Statement], python: list[Statement], synonyms: Synonyms = _NO_SYNONYMS
+) -> list[Pair]:
     """The pairing, in order on both sides, with the best total score."""
     if max(len(octave), len(python)) > MAX_STATEMENTS:
         raise PyportError(f"a function has over {MAX_STATEMENTS} statements, the limit; split it")
     best = [[0.0] * (len(python) + 1) for _ in range(len(octave) + 1)]
     for i in reversed(range(len(octave))):
         for j in reversed(range(len(python))):
-            score = _score(octave[i], python[j])
+            score = _score(octave[i], python[j], synonyms)
             best[i][j] = max(best[i + 1][j], best[i][j + 1], score and score + best[i + 1][j + 1])
     pairs, i, j = [], 0, 0
     while i < len(octave) and j < len(python):
@@ -60,14 +72,17 @@ def align(octave: list[Statement], python: list[Statement]) -> list[Pair]:
     return pairs
 
 
-def facing_line(octave_text: str, tree: ast.Module, function: str, line: int) -> int | None:
-    """The line of the file's first function that faces this line of the Python function."""
+def facing_lines(octave_text: str, function: ast.FunctionDef, synonyms: Synonyms) -> dict[int, int]:
+    """For lines of the Python function, the one opposite in the file's first function."""
     octave = next(iter(functions(octave_scanner.scan(octave_text)).values()), [])
-    python = functions(python_scanner.scan(tree)).get(function, [])
-    return next((a.line for a, b in align(octave, python) if b.line <= line <= b.last_line), None)
+    python = functions(python_scanner.scan(ast.Module([function], [])))[function.name]
+    if max(len(octave), len(python)) > MAX_STATEMENTS:
+        return {}
+    pairs = align(octave, python, synonyms)
+    return {line: a.line for a, b in pairs for line in range(b.line, b.last_line + 1)}
 
 
-def _score(octave: Statement, python: Statement) -> float:
+def _score(octave: Statement, python: Statement, synonyms: Synonyms) -> float:
     """How alike two statements are; 0 if they should not face each other."""
     if octave.kind != python.kind and (octave.kind, python.kind) != ("assign", "return"):
         return 0
@@ -80,13 +95,13 @@ def _score(octave: Statement, python: Statement) -> float:
         return 0.5 + level + shared + (octave.targets == python.targets)
     if python.kind == "return" and re.fullmatch(r"return[\w\s,()]*", python.code):
         return 0  # it computes nothing
-    same = any(_same(a, b) for a in octave.targets for b in python.targets)
+    same = any(_same(synonyms, a, b) for a in octave.targets for b in python.targets)
     if same:  # less if only one of the two is a placeholder
         return 1 + level + 3 * shared + (_is_blank(octave) == _is_blank(python))
     return level + 2 * shared if shared >= 0.2 else 0
 
 
-_same = cache(Synonyms().same_variable)
+_same = cache(Synonyms.same_variable)
 
 
 def _is_blank(statement: Statement) -> bool:

@@ -1,11 +1,34 @@
-"""Say where and why a port differs."""
+"""Say where and why a port differs: by repairs that are shown to work, and by the traces."""
 
+import ast
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
 
-from pyport.core.explanation import Evidence, Explanation
+from pyport.core.assessment import Nearness
+from pyport.core.calls import Call
+from pyport.core.causes import PortCause
+from pyport.core.explanation import Evidence, Explanation, Fault, Lead, Lesson, Parting, Place
+from pyport.core.findings import Finding
 from pyport.core.results import Result
+from pyport.explain.alignment import facing_lines
+from pyport.explain.directed import return_line
+from pyport.explain.drafts import Edits
+from pyport.explain.evidence import evidence_of
+from pyport.explain.examining import FunctionExaminer
+from pyport.explain.mending import Cure, Mender, Mending, Spot
+from pyport.explain.pairing import Pairing
+from pyport.explain.parting import first_parting
+from pyport.explain.patches import changes
+from pyport.explain.places import octave_place
 from pyport.python.search import Search
 from pyport.python.trials import Trial
+
+MAX_CALLS = 6  # that each edit is tried with, where a crash hides which one is meant
+
+_IN_THE_VALUES = (PortCause.WRONG_VALUE, PortCause.WRONG_SIZE, PortCause.WRONG_TYPE)
+_INCURABLE = {PortCause.TIMEOUT, PortCause.MEMORY, PortCause.EXIT, PortCause.MISSING_ARGUMENT}
 
 
 def explain(
@@ -15,8 +38,163 @@ def explain(
 
     Unless `mend`, no fix is looked for.
     """
-    yield result.explanation
+    if trials[0].failing is None or not search.subject.definitions:
+        return
+    inquiry = _Inquiry(search, _calls(trials))
+    placed = inquiry.placed(result)
+    yield placed
+    if mend and not _INCURABLE & {finding.cause for finding in result.findings}:
+        yield inquiry.mended(placed, result)
 
 
 def evidence(search: Search, trial: Trial, result: Result) -> Evidence:
-    return Evidence([])
+    subject = search.subject
+    pairing = _Inquiry(search, [trial.call]).pairing((), result.case)
+    functions = [(file, getattr(node, "name", "")) for file, node in subject.definitions]
+    return evidence_of(pairing, subject.sources, functions, result.explanation.parting)
+
+
+def _calls(trials: list[Trial]) -> list[Call]:
+    """The calls that may yet be the one meant. One that gets a case right is."""
+    best = trials[0]
+    if any(a.nearness >= Nearness.RIGHT_NUMBERS for a in best.assessments.values()):
+        return [best.call]
+    calls = [trial.call for trial in trials if not trial.hangs] or [best.call]
+    if best.nearness is Nearness.FAILED:
+        return calls[:MAX_CALLS]
+    return [trial.call for trial in trials if trial.nearness >= best.nearness][:3]
+
+
+class _Inquiry:
+    def __init__(self, search: Search, calls: list[Call]) -> None:
+        self._subject, self._bench, self._seconds = search.subject, search.bench, search.seconds
+        self._reference = search.bench.reference
+        self._examiner = FunctionExaminer(search, calls)
+        self._partners: dict[Spot, Place | None] = {}  # Octave's lines, as the traces pair them
+
+    def placed(self, result: Result) -> Explanation:
+        """The line of the first finding that has one."""
+        for finding in result.findings:
+            if fault := self._fault([finding], (), result.case):
+                return Explanation(fault.lines[0], fault.octave, fault.parting)
+        return result.explanation
+
+    def mended(self, placed: Explanation, result: Result) -> Explanation:
+        examiner, parting = self._examiner, placed.parting
+        mender = Mender(examiner.drafts, examiner, self._seconds)
+        stops = parting and parting.lead is Lead.STOPS
+        mending = mender.mend(self._spot(placed.python), loosely=not stops)
+        faults = [self._cured(cure, mending, result.case) for cure in mending.cures]
+        faults += self._left(mending, placed, result)
+        explanation = replace(placed, faults=tuple(faults))
+        # The line that the verdict points to leads if it has a fault; else the first in the code.
+        mended = [fault for fault in faults if fault.lesson]
+        if mended and not any(placed.python in fault.lines for fault in faults):
+            causes = {finding.cause for finding in result.findings[:2]}
+            first = min(faults, key=lambda f: (f.findings[0].cause not in causes, f.lines[0].line))
+            traced = parting and octave_place(self._reference, *parting.octave[:2])
+            explanation = replace(explanation, python=first.lines[0], octave=first.octave or traced)
+        edits = mending.edits
+        if mending.left or not edits or not examiner.holds_everywhere(edits):
+            return explanation
+        made, folder = changes(self._subject.sources, examiner.drafts.texts(edits), self._home)
+        call = examiner.call(edits)
+        other = "" if call == examiner.calls[0] else call.text
+        return replace(explanation, changes=made, folder=folder, call=other)
+
+    def pairing(self, edits: Edits, case: int) -> Pairing:
+        traced, assessment = self._examiner.trace(edits, case)
+        run, names = self._reference.runs[case], list(assessment.differences)
+        for finding in assessment.findings:
+            names = finding.facts["order"] if finding.cause is PortCause.OUTPUT_ORDER else names
+        whole = len(traced.returned()) >= len(names)  # else they come back in one list or dict
+        outputs = traced.outputs(dict(enumerate(names))) if whole else {}
+        return Pairing(run.trace, traced, self._bench.synonyms, outputs, run.case.arguments)
+
+    def _cured(self, cure: Cure, mending: Mending, case: int) -> Fault:
+        idiom = cure.edits[0].idiom
+        spots = [(edit.file, edit.line) for edit in cure.edits]
+        if any(finding.cause is PortCause.CHANGED_ARGUMENT for finding in cure.findings):
+            others = tuple(edit for edit in mending.edits if edit not in cure.edits)
+            writer = self._examiner.writer(others, self._examiner.cases[0])
+            own = [(edit.file, edit.line) for edit in cure.edits if not edit.adds_a_line]
+            spots = [writer, *own] if writer else spots
+        lines = tuple(self._place(spot) for spot in dict.fromkeys(spots))
+        return Fault(lines, self._octave(spots[0]), cure.findings, Lesson(idiom.name, idiom.note))
+
+    def _left(self, mending: Mending, placed: Explanation, result: Result) -> Iterator[Fault]:
+        """The faults that no repair removes. Wrong outputs are one fault, where they first part."""
+        flaws = list(mending.left.flaws.values()) if mending.left else []
+        wrong = [finding for finding in flaws if finding.cause in _IN_THE_VALUES]
+        others = {finding.cause: finding for finding in flaws if finding not in wrong}
+        if wrong and not mending.cures and placed.python and placed.parting:
+            yield Fault((placed.python,), placed.octave, tuple(wrong), None, placed.parting)
+            wrong = []
+        for findings in filter(None, [wrong, *([finding] for finding in others.values())]):
+            if fault := self._fault(findings, mending.edits, mending.case):
+                yield fault
+
+    def _fault(self, findings: list[Finding], edits: Edits, case: int) -> Fault | None:
+        """Where findings of one kind come from, in the port with these edits."""
+        finding, parting = findings[0], None
+        file, function = self._subject.definitions[0]
+        spot: Spot | None = None
+        if finding.line and finding.file in self._subject.sources:
+            spot = finding.file, finding.line
+        elif finding.cause is PortCause.MISSING_ARGUMENT:
+            spot = file, function.lineno
+        elif finding.cause is PortCause.CHANGED_ARGUMENT:
+            spot = self._examiner.writer(edits, case) or (file, function.lineno)
+        elif finding.cause in (PortCause.MISSING_OUTPUT, PortCause.OUTPUT_ORDER):
+            spot = file, return_line(function)
+        elif finding.cause in _IN_THE_VALUES:
+            parting = self._parting(edits, case)
+            spot = parting.origin[:2] if parting else (file, return_line(function))
+        if not spot:
+            return None
+        traced = parting and octave_place(self._reference, *parting.octave[:2])
+        octave = traced or self._octave(spot)
+        return Fault((self._place(spot),), octave, tuple(findings), None, parting)
+
+    def _parting(self, edits: Edits, case: int) -> Parting | None:
+        pairing = self.pairing(edits, case)
+        for site, partner in pairing.partners.items():
+            if partner.site.file:
+                place = octave_place(self._reference, *partner.site[:2])
+                self._partners.setdefault(site[:2], place)
+        return first_parting(
+            pairing, self._subject.sources, lambda step: self._examiner.trace(edits, case, step)[0]
+        )
+
+    def _octave(self, spot: Spot) -> Place | None:
+        """The Octave line that the traces pair with this one, or else the one opposite it."""
+        if place := self._partners.get(spot):
+            return place
+        if spot[0] != self._subject.definitions[0][0]:
+            return None
+        return octave_place(self._reference, self._reference.file, self._facing.get(spot[1]))
+
+    @cached_property
+    def _facing(self) -> dict[int, int]:
+        text = self._reference.sources.get(self._reference.file)
+        function = self._subject.definitions[0][1]
+        if not text or not isinstance(function, ast.FunctionDef):
+            return {}
+        return facing_lines(text, function, self._bench.synonyms)
+
+    def _place(self, spot: Spot) -> Place:
+        return self._subject.sources[spot[0]].place(spot[1])
+
+    def _spot(self, place: Place | None) -> Spot | None:
+        sources = self._subject.sources.items()
+        return next(
+            ((f, place.line) for f, s in sources if place and str(s.path) == place.file), None
+        )
+
+    @property
+    def _home(self) -> Path:
+        """The user's working folder. A function object's file is spelt from there."""
+        if self._subject.program:
+            return self._subject.program.workspace.home
+        source = self._subject.sources[self._subject.definitions[0][0]]
+        return Path(*Path(source.file).parts[: -len(source.path.parts)] or [source.file])

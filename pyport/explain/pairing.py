@@ -4,12 +4,13 @@ Their values agree for some passes, or they give the same output, or they have t
 size. A site with no such evidence has no partner.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from pyport.core.compare import same_size
 from pyport.core.names import Synonyms
-from pyport.core.runs import Run, Site, Step
+from pyport.core.runs import Site, SiteKind, Step
+from pyport.core.values import Value, arrays_in
 from pyport.explain.tracks import (
     Track,
     alike,
@@ -25,16 +26,27 @@ from pyport.python.tracing import Traced
 class Partner(NamedTuple):
     site: Site  # Octave's; an argument has no file
     parted: tuple[Step, Step] | None  # Octave's and Python's first steps that differ, if any do
+    agreed: int = 0  # how many passes agree before that
 
 
 class Pairing:
-    def __init__(self, octave: Run, outputs: list[str], python: Traced) -> None:
-        self.python = python
-        self.theirs = {s: t for s, t in tracks(octave.trace).items() if not is_placeholder(t)}
+    """`outputs` has Octave's name for each Python site that gives an output."""
+
+    def __init__(
+        self,
+        octave: list[Step],
+        python: Traced,
+        synonyms: Synonyms,
+        outputs: Mapping[Site, str],
+        arguments: Sequence[Value] = (),
+    ) -> None:
+        self.python, self.outputs, self._synonyms = python, outputs, synonyms
+        self.octave = tracks(octave)
+        self.theirs = {s: t for s, t in self.octave.items() if not is_placeholder(t)}
         self.ours = tracks(python.steps)
-        arguments = [value for value in octave.case.arguments if value.ndim]
-        self.given = [Step(Site("", k, ""), 0, v.shape, v * 1.0) for k, v in enumerate(arguments)]
-        self.outputs = python.outputs(outputs)
+        self.passes = max((max(t) for t in self.octave.values()), default=0), python.passes
+        given = enumerate(arrays_in(*arguments))
+        self.given = [Step(Site("", k, ""), 0, v.shape, v * 1.0) for k, v in given]
         self.partners = {site: found for site in self.ours if (found := self._partner(site))}
         taken = {partner.site for partner in self.partners.values()}
         self.spare = [track for site, track in self.theirs.items() if site not in taken]
@@ -56,40 +68,37 @@ class Pairing:
         ours = self.ours[site]
         if site in self.outputs:
             named = [other for other in self.theirs if other.variable == self.outputs[site]]
-            return self._compared(self.theirs[named[-1]], ours, exactly=True)[1] if named else None
-        if is_placeholder(ours):
+            return self._compared(self.theirs[named[-1]], ours, exactly=True) if named else None
+        if is_placeholder(ours) or site.kind is SiteKind.BREAK:
             return None
         namesakes, parted = set(self._namesakes(site)), []
         for other, track in self.theirs.items():
-            agreed, partner = self._compared(track, ours)
+            partner = self._compared(track, ours)
             if partner and not partner.parted:
                 return partner
             # A pass or two can agree by chance: from theta = 0, the first step equals theta.
-            if partner and (agreed > 3 or other in namesakes):
-                parted.append(((agreed, other in namesakes), partner))
+            if partner and (partner.agreed > 3 or other in namesakes):
+                parted.append(((partner.agreed, other in namesakes), partner))
         for given in self.given:
             if all(alike(given, step, {0: given}) for step in (last(ours), *ours.values())):
                 return Partner(given.site, None)
         return max(parted, key=lambda item: item[0])[1] if parted else None
 
-    def _compared(
-        self, theirs: Track, ours: Track, *, exactly: bool = False
-    ) -> tuple[int, Partner | None]:
-        """How many passes agree before the two part."""
+    def _compared(self, theirs: Track, ours: Track, *, exactly: bool = False) -> Partner | None:
         pairs, agreed = facing_steps(theirs, ours), 0
         if not pairs:
-            return 0, None
+            return None
         ends = last(theirs), last(ours)
         for pair in pairs:
             if not alike(*pair, theirs, exactly=exactly):
                 # Loops over different things are in step only at their ends.
                 in_step = agreed or abs(max(ours) - max(theirs)) <= 1
                 if in_step or not alike(*ends, theirs, exactly=exactly):
-                    return agreed, Partner(pair[0].site, pair if in_step else ends)
+                    return Partner(pair[0].site, pair if in_step else ends, agreed)
                 break
             agreed += 1
         unequal = exactly and max(ours) != max(theirs) and not alike(*ends, theirs, exactly=True)
-        return agreed, Partner(ends[0].site, ends if unequal else None)
+        return Partner(ends[0].site, ends if unequal else None, agreed)
 
     def _namesakes(self, site: Site) -> Iterator[Site]:
         """In each Octave file, the like-named site of this size: last for last, or nth for nth."""
@@ -104,7 +113,9 @@ class Pairing:
             named = [
                 s
                 for s in self.theirs
-                if s.file == file and Synonyms().same_variable(s.variable, site.variable)
+                if s.file == file
+                and site.variable
+                and self._synonyms.same_variable(s.variable, site.variable)
             ]
             named = [other for other in named if other.variable == site.variable] or named
             if named and (site == same[-1] or len(same) == len(named)):

@@ -1,38 +1,29 @@
 """Find the first place where the values part, and follow it back only as far as can be shown."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from itertools import islice
-from typing import NamedTuple
 
-from pyport.core.compare import Difference, same_size
-from pyport.core.runs import Run, Site, Step
+from pyport.core.compare import same_size
+from pyport.core.explanation import Lead, Parting
+from pyport.core.runs import Site, SiteKind, Step
 from pyport.explain.pairing import Pairing
 from pyport.explain.tracks import alike, compare_steps, facing_steps, is_blank, last, tracks
 from pyport.python.scanner import names_in
+from pyport.python.source import Source
 from pyport.python.tracing import Traced
 
 MAX_SWAPS = 8
 
-
-class Parting(NamedTuple):
-    python: Step
-    octave: Step
-    difference: Difference
-    origin: Site  # the line to look at: that of `python`, or one that is shown to lead to it
-    reason: str  # how it is shown, if it is another
-    unmatched: list[Site]  # inputs of that line which Octave has no value for
+Swapped = Callable[[Step], Traced]  # runs the port again, with this step's value forced on it
 
 
 def first_parting(
-    octave: Run, outputs: list[str], python: Traced, swapped: Callable[[Step], Traced]
+    pairing: Pairing, sources: Mapping[str, Source], swapped: Swapped | None = None
 ) -> Parting | None:
-    """`swapped` runs the port again with this step's value forced on it."""
-    pairing = Pairing(octave, outputs, python)
-    order = {id(step): k for k, step in enumerate(python.steps)}
-    found, entry = [], python.functions[python.steps[-1].site]
+    python, found = pairing.python, []
     for site, partner in pairing.partners.items():
         # What a helper gave on the last of many calls says nothing about where that went wrong.
-        if site in python.repeated and python.functions[site] != entry:
+        if site in python.repeated and python.functions[site] != python.entry:
             continue
         if partner.parted and not _is_cleared(pairing, site):
             theirs, ours = partner.parted
@@ -41,18 +32,19 @@ def first_parting(
                 found.append((_source_of(pairing, ours), theirs, ours, difference))
     if not found:
         return None
+    order = {id(step): k for k, step in enumerate(python.steps)}
     source, theirs, ours, difference = min(found, key=lambda f: (order[id(f[0])], order[id(f[2])]))
-    if cure := _earlier_cause(pairing, theirs, ours, swapped):
+    turning = _stop(pairing, source)
+    if not turning and (cure := _earlier_cause(pairing, theirs, ours, swapped)):
         theirs, ours = cure
         difference = compare_steps(theirs, ours, pairing.theirs[theirs.site]) or difference
         source = _source_of(pairing, ours)
-    passed_on = f"Line {ours.site.line} only passes on the value from line {source.site.line}."
-    origin, reason = _turning_point(pairing, source, theirs) or (
-        source.site,
-        passed_on * (source is not ours),
-    )
-    unmatched = [step.site for step in _unmatched(pairing, source) if origin == source.site]
-    return Parting(ours, theirs, difference, origin, reason, unmatched)
+    turning = turning or _turning_point(pairing, source, theirs)
+    origin, lead = turning or (source.site, Lead.ITSELF if source is ours else Lead.PASSED_ON)
+    unconfirmed = tuple(step.site for step in _unmatched(pairing, source) if origin == source.site)
+    places = {s: sources[s.file].place(s.line) for s in (ours.site, origin, *unconfirmed)}
+    sites = ours.site, theirs.site
+    return Parting(*sites, ours.turn, difference, origin, lead, unconfirmed, pairing.passes, places)
 
 
 def _is_cleared(pairing: Pairing, site: Site) -> bool:
@@ -94,38 +86,47 @@ def _ancestors(pairing: Pairing, step: Step) -> list[Step]:
     return found[:0:-1]
 
 
-def _turning_point(pairing: Pairing, step: Step, theirs: Step) -> tuple[Site, str] | None:
+def _stop(pairing: Pairing, step: Step) -> tuple[Site, Lead] | None:
+    """The line that ends the loop too soon, if all was well until then."""
+    python, (wanted, passes) = pairing.python, pairing.passes
+    if not python.loop or passes >= wanted or step.turn not in (0, passes, passes - 1):
+        return None
+    exits = [
+        site
+        for site, track in pairing.ours.items()
+        if site.kind in (SiteKind.BREAK, SiteKind.RETURN) and python.functions[site] == python.entry
+        if max(track) == passes
+    ]
+    looped = [partner for site, partner in pairing.partners.items() if max(pairing.ours[site])]
+    # A loop over something else than Octave's has fewer passes too.
+    if not any(partner.agreed >= max(passes - 1, 1) for partner in looped):
+        return None
+    if any(p.parted and 0 < p.parted[0].turn == p.parted[1].turn for p in looped) and not exits:
+        return None
+    return python.guards.get(exits[-1], exits[-1]) if exits else python.loop, Lead.STOPS
+
+
+def _turning_point(pairing: Pairing, step: Step, theirs: Step) -> tuple[Site, Lead] | None:
     """A line that starts to behave differently in the very pass where the values part."""
-    passes = [max(map(max, side.values())) for side in (pairing.theirs, pairing.ours)]
-    guards = pairing.python.guards
-    for site in pairing.ours:
-        if (
-            site.variable == "break"
-            and passes[1] < passes[0]
-            and step.turn in (0, passes[1], passes[1] - 1)
-        ):
-            return guards.get(site, site), f"It leaves the loop in pass {passes[1]} of {passes[0]}."
-    if step.site in guards and step.turn == max(pairing.ours[step.site]) < min(
-        theirs.turn, passes[1]
-    ):
-        return guards[step.site], f"This test keeps line {step.site.line} from running after that."
+    guard, ran_until = pairing.python.guards.get(step.site), max(pairing.ours[step.site])
+    if guard and step.turn == ran_until < min(theirs.turn, pairing.python.passes):
+        return guard, Lead.GUARDS
     for source in [*_ancestors(pairing, step), step] if step.turn > 3 else ():
         before = [s for turn, s in pairing.ours[source.site].items() if 0 < turn < step.turn]
         if source.turn == step.turn and not before:
-            return source.site, f"Line {source.site.line} runs for the first time in that pass."
+            return source.site, Lead.FIRST_RUN
         steady = before[2:] and all(alike(before[0], s, {0: s}, exactly=True) for s in before)
         if (
             source is not step
             and steady
             and not alike(before[0], source, {0: source}, exactly=True)
         ):
-            name = source.site.variable
-            return source.site, f"It comes from {name}, which was steady until that very pass."
+            return source.site, Lead.UNSTEADY
     return None
 
 
 def _earlier_cause(
-    pairing: Pairing, theirs: Step, ours: Step, swapped: Callable[[Step], Traced]
+    pairing: Pairing, theirs: Step, ours: Step, swapped: Swapped | None
 ) -> tuple[Step, Step] | None:
     """An earlier pair of steps that is shown to lead to this one.
 
@@ -146,6 +147,8 @@ def _earlier_cause(
         ]
         if before and not is_blank(before[-1][0]) and all(alike(*pair, track) for pair in before):
             return octave, python
+    if not swapped:
+        return None
     swappable = [pair[:2] for pair in suspects if pair[1].site not in pairing.python.repeated]
     for octave, python in swappable[:MAX_SWAPS]:
         again = tracks(swapped(python._replace(value=octave.value)).steps)

@@ -1,17 +1,8 @@
-"""The lines of source that a result points to."""
-
-from typing import NamedTuple
+"""The lines of Octave that a result points to."""
 
 from pyport.core.explanation import Place
 from pyport.core.files import line_of
 from pyport.core.runs import Reference
-
-
-class Spot(NamedTuple):
-    """A line of the port, under the file name that traces and tracebacks use."""
-
-    file: str
-    line: int
 
 
 def octave_place(reference: Reference, file: str, line: int | None) -> Place | None:

@@ -51,11 +51,9 @@ def missing_copy(node: ast.AST, code: Code) -> Edits:
             product = isinstance(value, ast.BinOp) and not isinstance(value.op, ast.Add | ast.Sub)
             term = code.text(value) if product and sign in "+-" else code.tight(value)
             yield code.replace(node, f"{name} = {name} {sign} {term}")
-        case ast.FunctionDef(args=ast.arguments(args=parameters), body=body):
-            first = body[min(bool(ast.get_docstring(node)), len(body) - 1)]
-            at = code.lines(first)[0]
+        case ast.FunctionDef(args=ast.arguments(args=parameters)):
             for name in (parameter.arg for parameter in parameters):
-                yield [Splice(at, at, f"{code.indent(first)}{name} = {name}.copy()\n")]
+                yield code.opening(node, f"{name} = {name}.copy()")
 
 
 def product_by_name(node: ast.AST, code: Code) -> Edits:

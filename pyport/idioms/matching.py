@@ -7,11 +7,13 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from pyport.idioms.catalogue import IDIOMS
+from pyport.idioms.edits import missing_copy
 from pyport.idioms.entry import KINDS, Edits, Form, Idiom, Kind, filled, means
 from pyport.idioms.slips import REMOVED, SLIPS, WRONG_FORMULA
 from pyport.python.edits import Code, Splice, last_name
 
 REPAIRS = [REMOVED, *IDIOMS, *SLIPS, WRONG_FORMULA]  # in the order in which they are tried
+MISSING_COPY = next(idiom for idiom in IDIOMS if idiom.edit is missing_copy)
 
 Bound = dict[str, str]  # the port's code for each placeholder
 

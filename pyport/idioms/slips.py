@@ -2,7 +2,6 @@
 
 import ast
 import re
-from itertools import permutations
 
 from pyport.idioms.edits import MAKERS, REDUCERS, SIGNS, reduced
 from pyport.idioms.entry import Edits, Idiom
@@ -118,14 +117,6 @@ def guard_constant(node: ast.AST, code: Code) -> Edits:
             ]
 
 
-def output_order(node: ast.AST, code: Code) -> Edits:
-    if isinstance(node, ast.Return) and isinstance(node.value, ast.Tuple):
-        values = node.value.elts
-        for order in list(permutations(values[:4]))[1:]:
-            pairs = zip(values, order, strict=False)
-            yield [splice for old, new in pairs for splice in code.replace(old, code.text(new))]
-
-
 def wrong_formula(node: ast.AST, code: Code) -> Edits:
     swaps = {"sum": "mean", "mean": "sum", "log10": "log", "log2": "log", "var": "std"}
     swaps |= {"argmax": "argmin", "argmin": "argmax"}
@@ -159,6 +150,13 @@ WRONG_FORMULA = Idiom(
     "The formula is not Octave's: a sign, a term, a factor or a transpose differs.",
     edit=wrong_formula,
 )
+FACTOR_OF_TWO = Idiom(
+    "factor of 2",
+    "A factor of 2 is missing or extra: a square brings one into its derivative, and a half "
+    "cancels it.",
+    edit=factor_of_two,
+)
+LOOSE = {WRONG_FORMULA, FACTOR_OF_TWO}  # their edits fit almost any arithmetic
 SLIPS = [
     Idiom(
         "cost before the update",
@@ -176,17 +174,22 @@ SLIPS = [
         "so make them alike.",
         edit=flat_against_column,
     ),
-    Idiom(
-        "factor of 2",
-        "A factor of 2 is missing or extra: a square brings one into its "
-        "derivative, and a half cancels it.",
-        edit=factor_of_two,
-    ),
+    FACTOR_OF_TWO,
     Idiom(
         "added constant",
         "A small constant that guards against 0 changes every result a little, and "
         "Octave adds none.",
         edit=guard_constant,
     ),
-    Idiom("output order", "The outputs must come back in Octave's order.", edit=output_order),
 ]
+
+# These take more than a look at one node: explain/directed.py makes their edits.
+OUTPUT_ORDER = Idiom("output order", "The outputs must come back in Octave's order.")
+MISSING_OUTPUT = Idiom(
+    "missing output",
+    "Octave hands back every output in its first line; Python, only what `return` lists.",
+)
+GLOBAL = Idiom(
+    "uses a global",
+    "An Octave function sees only its arguments; Python falls back on the program's variables.",
+)

@@ -71,6 +71,12 @@ class Code:
         """The span of a statement's whole lines."""
         return self.starts[node.lineno - 1], self.starts[node.end_lineno or node.lineno]
 
+    def opening(self, function: ast.FunctionDef, statement: str) -> list[Splice]:
+        """Make this the function's first statement."""
+        first = function.body[min(bool(ast.get_docstring(function)), len(function.body) - 1)]
+        at, indent = self.lines(first)[0], self.indent(first)
+        return [] if indent.strip() else [Splice(at, at, f"{indent}{statement}\n")]
+
     def line_at(self, offset: int) -> int:
         return self.bytes.count(b"\n", 0, offset) + 1
 
@@ -87,6 +93,18 @@ class Code:
             parts += [self.bytes[done:start], b", " * bool(second_keyword), new.encode()]
             done = end
         return b"".join([*parts, self.bytes[done:]]).decode()
+
+    def origins(self, splices: Iterable[Splice]) -> list[int]:
+        """For each line after these splices, its number before. Empty if none moves."""
+        ordered = sorted(dict.fromkeys(splices), key=lambda splice: splice[:2])
+        if not any("\n" in new or b"\n" in self.bytes[start:end] for start, end, new in ordered):
+            return []
+        numbers: list[int] = []
+        for start, end, new in ordered:
+            done = numbers.pop() if numbers else 1
+            numbers += [*range(done, self.line_at(start))]
+            numbers += [self.line_at(start)] * new.count("\n") + [self.line_at(end)]
+        return numbers + [*range(numbers[-1] + 1, len(self.starts) + 1)]
 
 
 def last_name(node: ast.AST) -> str:

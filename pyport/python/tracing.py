@@ -4,16 +4,15 @@ import ast
 import builtins
 import math
 from collections import Counter
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from pyport.core.compare import as_numbers
-from pyport.core.runs import STATEMENT_BUDGET, STEP_COST, Site, Step
+from pyport.core.runs import STATEMENT_BUDGET, STEP_COST, Site, SiteKind, Step
 from pyport.python.edits import last_name
-from pyport.python.program import Program
 from pyport.python.scanner import assigned, names_in
-from pyport.python.source import parse
 
 _NAME = "__pyport__"
 _RESHAPERS = {"float", "array", "asarray", "item", "append", "copy", "ravel", "flatten", "squeeze"}
@@ -21,28 +20,34 @@ _RESHAPERS |= {"concatenate", "hstack", "vstack", "column_stack", "list", "tolis
 
 
 class Traced(NamedTuple):
-    """A port's trace, with the code behind each site. Returned values are "return 0" and so on."""
+    """A port's trace, with the code behind each site."""
 
     steps: list[Step]
     nodes: dict[Site, ast.AST]
-    functions: dict[Site, str]
+    functions: dict[Site, str]  # "" at the top level
     guards: dict[Site, Site]  # the `if` that a site stands under
     repeated: set[Site]  # those that run more than once in a pass
+    entry: str  # the function whose outer loops count the passes
+    loop: Site | None  # the one of those that ran longest
+    passes: int
 
     def inputs(self, step: Step) -> list[Step]:
         """The latest steps before this one that gave it what it reads."""
         node, function = self.nodes[step.site], self.functions[step.site]
         read = names_in(_value(node))
         read |= {step.site.variable} if isinstance(node, ast.AugAssign) else set()
+        givers = {}
+        for site, owner in self.functions.items():
+            if owner == function and site.variable in read and site != step.site:
+                givers[site] = site.variable
+            elif owner != function and owner in read and site.kind is SiteKind.RETURN:
+                givers[site] = owner
         latest: dict[str, Step] = {}
-        for earlier in self.steps:
+        for earlier in self.steps if givers else ():
             if earlier is step:
                 break
-            variable, owner = earlier.site.variable, self.functions[earlier.site]
-            if owner == function and variable in read and earlier.site != step.site:
-                latest[variable] = earlier
-            elif owner != function and owner in read and variable.startswith("return "):
-                latest[owner] = earlier
+            if earlier.site in givers:
+                latest[givers[earlier.site]] = earlier
         return list(latest.values())
 
     def only_passes_on(self, site: Site) -> bool:
@@ -54,17 +59,20 @@ class Traced(NamedTuple):
             for part in ast.walk(_value(self.nodes[site]))
         )
 
-    def outputs(self, names: list[str]) -> dict[Site, str]:
-        """The sites that give the function's outputs: its return, and the lines just before."""
-        entry, found = self.functions[self.steps[-1].site], {}
-        for step in self.steps[-len(names) - 9 :]:
-            kind, _, position = step.site.variable.partition(" ")
-            if kind == "return" and self.functions[step.site] == entry:
-                for name in names[int(position) :][:1]:
-                    sources = self.inputs(step) if self.only_passes_on(step.site) else []
-                    found[step.site] = name
-                    if len(sources) == 1:
-                        found[sources[0].site] = name
+    def returned(self) -> list[Step]:
+        """What the function returned, in its order."""
+        own = [s for s in self.steps[-50:] if self.functions[s.site] == self.entry]
+        return [step for step in own if step.site.kind is SiteKind.RETURN]
+
+    def outputs(self, names: Mapping[int, str]) -> dict[Site, str]:
+        """The sites that give the outputs in these positions: the return, and the lines before."""
+        found = {}
+        for step in self.returned():
+            if name := names.get(step.site.position):
+                sources = self.inputs(step) if self.only_passes_on(step.site) else []
+                found[step.site] = name
+                if len(sources) == 1:
+                    found[sources[0].site] = name
         return found
 
 
@@ -76,28 +84,36 @@ def _value(node: ast.AST) -> ast.AST:
 
 
 class Probes(ast.NodeTransformer):
-    """Makes copies of a program's code, in `trees`, that report to a Tracer."""
+    """Changes `trees` in place, so that their code reports to a Tracer.
 
-    def __init__(self, program: Program, *, helpers: bool = True) -> None:
+    It traces the `definitions`, each a file and the line of a def. Passes are counted in the
+    first of them, or at the top level of the file `script`, which is then traced too.
+    """
+
+    def __init__(
+        self, trees: dict[str, ast.Module], definitions: Sequence[tuple[str, int]], script: str = ""
+    ) -> None:
+        self.trees, self.entry = trees, ""
         self.sites: list[Site] = []
         self.nodes: dict[Site, ast.AST] = {}
         self.functions: dict[Site, str] = {}
         self.guards: dict[Site, Site] = {}
+        self._wanted, self._first = definitions, None if script else next(iter(definitions), None)
+        self._function = ""
         self._guard: Site | None = None
-        self._wanted = [(file, node.lineno) for file, node in program.definitions()]
-        self._wanted = self._wanted if helpers else self._wanted[:1]
-        self._function, self._counts_passes = "", False
-        self.trees: dict[str, ast.Module] = {}
-        for file, source in program.sources.items():
+        for file, tree in trees.items():
             self._file = file
-            self.trees[file] = ast.fix_missing_locations(self.visit(parse(source.code)))
+            self._traces = self._counts_passes = file == script
+            ast.fix_missing_locations(self.visit(tree))
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
-        outer, place = (self._function, self._counts_passes), (self._file, node.lineno)
-        if self._function or place in self._wanted:
-            self._function, self._counts_passes = node.name, [place] == self._wanted[:1]
+        outer = self._function, self._traces, self._counts_passes, self._guard
+        place = self._file, node.lineno
+        self._traces = place in self._wanted or self._traces and bool(self._function)
+        self._function, self._counts_passes, self._guard = node.name, place == self._first, None
+        self.entry = node.name if self._counts_passes else self.entry
         self.generic_visit(node)
-        self._function, self._counts_passes = outer
+        self._function, self._traces, self._counts_passes, self._guard = outer
         return node
 
     def visit_For(self, node: ast.For | ast.While) -> ast.AST | list[ast.stmt]:
@@ -106,57 +122,62 @@ class Probes(ast.NodeTransformer):
         self._counts_passes = outermost
         if not outermost:
             return node
-        node.body.insert(0, _statement(f"{_NAME}.next_pass()", node))
+        site = self._site(node, SiteKind.TEST)
+        node.body.insert(0, _statement(f"{_NAME}.next_pass({site})", node))
         return [node, _statement(f"{_NAME}.leave()", node)]
 
     visit_While = visit_For
 
     def visit_If(self, node: ast.If) -> ast.AST:
-        outer, self._guard = self._guard, Site(self._file, node.lineno, "if")
+        outer, self._guard = self._guard, Site(self._file, node.lineno, "", SiteKind.TEST)
         self.generic_visit(node)
         self._guard = outer
         return node
 
     def visit_Break(self, node: ast.Break) -> list[ast.stmt]:
-        return [_statement(f"{_NAME}.see({self._site(node, 'break')}, 1)", node), node]
+        if not self._traces:
+            return [node]
+        return [_statement(f"{_NAME}.see({self._site(node, SiteKind.BREAK)}, 1)", node), node]
 
     def visit_Assign(self, node: ast.stmt) -> list[ast.stmt]:
-        for part in ast.walk(node):  # what np.empty holds is chance, where Octave's holds zeros
-            if (
-                isinstance(part, ast.Attribute)
-                and part.attr in ("empty", "empty_like")
-                and last_name(part.value) == "np"
-            ):
-                part.attr = part.attr.replace("empty", "zeros")
-        names = [n for n in ast.walk(node) if isinstance(n, ast.Name)]
-        bound = {name.id for name in names if isinstance(name.ctx, ast.Store)}
-        probes = [
-            f"{name} = " * (name in bound) + f"{_NAME}.see({self._site(node, name)}, {name})"
-            for name in assigned(node)
-            if self._function
-        ]
-        return [node, *(_statement(probe, node) for probe in probes)]
+        if not self._traces:
+            return [node]
+        bound = set()
+        for part in ast.walk(node):
+            match part:
+                case ast.Attribute(ast.Name("np"), "empty" | "empty_like"):
+                    # What np.empty holds is chance, where Octave's holds zeros.
+                    part.attr = part.attr.replace("empty", "zeros")
+                case ast.Name(name, ast.Store()):
+                    bound.add(name)
+        probes = []
+        for name in assigned(node):
+            see = f"{_NAME}.see({self._site(node, SiteKind.ASSIGNMENT, name)}, {name})"
+            probes.append(_statement(f"{name} = {see}" if name in bound else see, node))
+        return [node, *probes]
 
     visit_AugAssign = visit_AnnAssign = visit_Expr = visit_Assign
 
     def visit_Return(self, node: ast.Return) -> ast.AST:
-        if not self._function or node.value is None:
+        if not self._traces or node.value is None:
             return node
         values = node.value.elts if isinstance(node.value, ast.Tuple) else [node.value]
         if not any(isinstance(value, ast.Starred) for value in values):
             for k, value in enumerate(values):
                 see = ast.Attribute(ast.Name(_NAME, ast.Load()), "see", ast.Load())
-                values[k] = ast.Call(
-                    see, [ast.Constant(self._site(value, f"return {k}")), value], []
-                )
+                site = self._site(value, SiteKind.RETURN, position=k)
+                values[k] = ast.Call(see, [ast.Constant(site), value], [])
             node.value = node.value if isinstance(node.value, ast.Tuple) else values[0]
         return node
 
-    def _site(self, node: ast.stmt | ast.expr, variable: str) -> int:
-        site = Site(self._file, node.lineno, variable)
+    def _site(
+        self, node: ast.stmt | ast.expr, kind: SiteKind, variable: str = "", position: int = 0
+    ) -> int:
+        site = Site(self._file, node.lineno, variable, kind, position)
         self.sites.append(site)
         self.nodes[site], self.functions[site] = node, self._function
-        self.guards |= {site: self._guard} if self._guard else {}
+        if self._guard:
+            self.guards[site] = self._guard
         return len(self.sites) - 1
 
 
@@ -165,6 +186,10 @@ def _statement(code: str, beside: ast.stmt) -> ast.stmt:
     for part in ast.walk(statement):
         ast.copy_location(part, beside)
     return statement
+
+
+class Enough(BaseException):
+    """Ends a traced run that has shown all that was asked of it."""
 
 
 class Tracer:
@@ -176,7 +201,8 @@ class Tracer:
         self._seen: dict[int, tuple[tuple[int, ...], Any]] = {}
         self._spent: Counter[int] = Counter()
         self._repeated: set[int] = set()
-        self._turn = 0
+        self._turn = self._passes = 0
+        self._loop: Site | None = None
         setattr(builtins, _NAME, self)
 
     def see(self, site: int, value: Any) -> Any:
@@ -197,11 +223,13 @@ class Tracer:
             self._seen[site] = numbers.shape, numbers.copy()
         return value
 
-    def next_pass(self) -> None:
+    def next_pass(self, loop: int) -> None:
         if self._swap and 0 < self._swap.turn == self._turn:
-            raise SystemExit  # the swap has shown all that it can
+            raise Enough
         self._flush(last=self._turn == 0)
         self._turn += 1
+        if self._turn > self._passes:
+            self._passes, self._loop = self._turn, self._probes.sites[loop]
 
     def leave(self) -> None:
         self._flush(last=True)
@@ -211,7 +239,8 @@ class Tracer:
         self.leave()
         probes = self._probes
         repeated = {probes.sites[site] for site in self._repeated}
-        return Traced(self._steps, probes.nodes, probes.functions, probes.guards, repeated)
+        code = probes.nodes, probes.functions, probes.guards
+        return Traced(self._steps, *code, repeated, probes.entry, self._loop, self._passes)
 
     def _flush(self, *, last: bool) -> None:
         for site, (shape, value) in self._seen.items():

@@ -1,18 +1,202 @@
 """An explanation, in words."""
 
+import shlex
+import textwrap
+from collections.abc import Iterator
+from pathlib import Path
+
+from pyport.core.causes import PortCause
+from pyport.core.explanation import Fault, Lead, Parting, Place
+from pyport.core.findings import Finding
 from pyport.core.results import Result
+from pyport.core.runs import Site, SiteKind
+from pyport.view.differences import describe
+from pyport.view.port_causes import listed, worded
+
+# A repair's name says more than these do.
+_SYMPTOMS = {PortCause.WRONG_VALUE, PortCause.WRONG_SIZE, PortCause.WRONG_TYPE}
+_SYMPTOMS |= {PortCause.EXCEPTION, PortCause.ROUNDING}
+_CALLERS = {
+    PortCause.MISSING_OUTPUT: "it then returns more outputs, which each call must unpack",
+    PortCause.OUTPUT_ORDER: "its outputs then come in another order",
+    PortCause.CHANGED_ARGUMENT: "one that relied on the changed argument must use the result",
+    PortCause.CONVENTION: "they follow the port's present convention, and would go wrong",
+}
+_STOPS = "stops early"
 
 
 def cause_names(result: Result, found: list[str]) -> list[str]:
     """The causes to give, from the names of the result's findings and from its explanation."""
-    return found
+    explanation = result.explanation
+    names = [name for fault in explanation.faults for name in _names(fault)]
+    if not names and _stops(explanation.parting):
+        names = [_STOPS]
+    if not names or result.verdict == "unchecked":
+        return found
+    symptoms = {worded(finding)[0] for finding in result.findings if finding.cause in _SYMPTOMS}
+    kept = [name for name in found if name not in symptoms]
+    leading = kept[:1] if kept[:1] == found[:1] else []
+    if _has(result, PortCause.USES_GLOBAL) and not any(f.lesson for f in explanation.faults):
+        return kept
+    return [*leading, *names, *kept]
 
 
 def explanation_lines(result: Result) -> list[str]:
     """Sentences to follow those of the findings."""
-    return []
+    explanation, faults = result.explanation, result.explanation.faults
+    lines = []
+    if parting := explanation.parting:
+        mended = any(f.lesson for f in faults) and not any(f.parting == parting for f in faults)
+        lines += list(_parting_lines(parting, result))[: 1 if mended else None]
+    if _has(result, PortCause.CONVENTION):
+        return lines[:1]
+    if len(faults) == 1 and faults[0].lesson:
+        lines.append(f"Why: {faults[0].lesson.note}")
+        lines += [f"It shows in {_where(faults[0], result)}."] if faults[0].lines[1:] else []
+    elif len(faults) > 1:
+        lines.append(f"It has {len(faults)} faults:")
+        lines += (f"{k}. {_fault_text(fault, result)}" for k, fault in enumerate(faults, 1))
+    if explanation.call:
+        lines.append(f"With the fix, it is called as {explanation.call}.")
+    return lines + _callers_lines(result)
 
 
-def fix_lines(result: Result) -> list[str]:
-    """The fix under its heading, as a terminal shows it. Nothing in it may be rewrapped."""
-    return result.explanation.fix.splitlines() if result.explanation.fix else []
+def fix_heading(result: Result) -> str:
+    if _has(result, PortCause.CONVENTION):
+        return f"To follow Octave instead, make this change. {_callers_lines(result)[0]}"
+    return "With this change, every case matches."
+
+
+def diff_lines(result: Result) -> list[str]:
+    """The fix for a reader. A notebook's is of its code, not of its JSON."""
+    lines = []
+    for change in result.explanation.changes:
+        for place, marked in change.readable:
+            lines += [f"In cell {place.cell}, line {place.cell_line}:", *_split(marked)]
+        if not change.readable:
+            lines += _split(change.header + "".join(change.hunks))
+    return lines
+
+
+def fix_lines(result: Result, *, exact: bool = False) -> list[str]:
+    """The fix under its heading. Nothing in it may be rewrapped.
+
+    With `exact` it is for `patch` as well as for a reader, and so has a notebook's JSON too.
+    """
+    explanation = result.explanation
+    if not explanation.changes:
+        return []
+    folder = f" -d {shlex.quote(explanation.folder)}" if explanation.folder else ""
+    heading = textwrap.wrap(fix_heading(result), 79, initial_indent="  ", subsequent_indent="  ")
+    how = f"  To apply it, save this report and run: patch -p0 --binary{folder} < report.txt"
+    lines = ["", *heading, how, "", *diff_lines(result)]
+    for change in explanation.changes if exact else ():
+        lines += ["", *_split(change.header + "".join(change.hunks))] if change.readable else []
+    return lines
+
+
+def _split(text: str) -> list[str]:
+    return text.removesuffix("\n").split("\n")
+
+
+def _has(result: Result, cause: PortCause) -> bool:
+    return any(finding.cause is cause for finding in result.findings)
+
+
+def _stops(parting: Parting | None) -> bool:
+    return parting is not None and parting.lead is Lead.STOPS
+
+
+def _names(fault: Fault) -> list[str]:
+    if _stops(fault.parting):
+        return [_STOPS]
+    own = [worded(finding)[0] for finding in fault.findings if finding.cause not in _SYMPTOMS]
+    if own:
+        return own[:1]
+    return [fault.lesson.name if fault.lesson else worded(fault.findings[0])[0]]
+
+
+def _fault_text(fault: Fault, result: Result) -> str:
+    """What the verdict's own findings have said is not said again."""
+    told = {finding.cause for finding in result.findings}
+    news = [finding for finding in fault.findings if finding.cause not in _SYMPTOMS]
+    news = [f for f in (news if fault.lesson else fault.findings)[:1] if _is_news(f, told, fault)]
+    sentences = [worded(finding)[1] for finding in news]
+    if fault.lesson:
+        sentences.append(fault.lesson.note)
+    elif fault.parting and fault.parting != result.explanation.parting:
+        sentences = list(_parting_lines(fault.parting, None))
+    where = _where(fault, result)
+    return " ".join([f"{where[0].upper()}{where[1:]}: {_names(fault)[0]}.", *sentences])
+
+
+def _is_news(finding: Finding, told: set[object], fault: Fault) -> bool:
+    return finding.cause not in told or finding.cause is PortCause.EXCEPTION
+
+
+def _callers_lines(result: Result) -> list[str]:
+    if not result.explanation.changes:
+        return []
+    mended = [finding for fault in result.explanation.faults for finding in fault.findings]
+    causes = {finding.cause for finding in (*result.findings[:1], *mended)}
+    reasons = [reason for cause, reason in _CALLERS.items() if cause in causes]
+    if not reasons:
+        return []
+    must = "may have to" if causes & _CALLERS.keys() == {PortCause.CHANGED_ARGUMENT} else "must"
+    return [f"Its callers {must} change with the fix: {'; '.join(reasons)}."]
+
+
+def _where(fault: Fault, result: Result) -> str:
+    home = result.definition.file if result.definition else None
+    first, *others = places = sorted(fault.lines)
+    if others and all((place.file, place.cell) == (first.file, first.cell) for place in others):
+        numbers = listed(str(place.cell_line or place.line) for place in places)
+        return f"{_within(first, home)}lines {numbers}"
+    return listed(_line(place, home) for place in places)
+
+
+def _within(place: Place, home: str | None) -> str:
+    file = f"{Path(place.file).name}, " if place.file != home else ""
+    return f"{file}cell {place.cell}, " if place.cell else file
+
+
+def _line(place: Place, home: str | None) -> str:
+    return f"{_within(place, home)}line {place.cell_line or place.line}"
+
+
+def _parting_lines(parting: Parting, result: Result | None) -> Iterator[str]:
+    """The first sentence stands alone. Numbers that the result has given are not repeated."""
+    name, home = parting.octave.variable, parting.places[parting.origin].file
+
+    def line(site: Site) -> str:
+        return _line(parting.places[site], home)
+
+    if parting.lead is Lead.STOPS:
+        octave, python = parting.passes
+        yield (
+            f"It stops early: {line(parting.origin)} ends the loop in pass {python}, where Octave "
+            f"runs {octave}. Until then the values agree."
+        )
+        return
+    when = f" in pass {parting.turn}" if parting.turn else ""
+    own = f" ({_spoken(parting.python)} in the port)" if _spoken(parting.python) != name else ""
+    values = describe(name, parting.difference)
+    told = result and any(values in worded(finding)[1] for finding in result.findings)
+    yield f"The values first part{when} at {name}{own}{'' if told else ': ' + values}."
+    here, origin = line(parting.python), line(parting.origin)
+    match parting.lead:
+        case Lead.PASSED_ON if here != origin:
+            yield f"The value there comes from {origin}; {here} only passes it on."
+        case Lead.GUARDS:
+            yield f"The test in {origin} keeps {here} from running after that."
+        case Lead.FIRST_RUN:
+            yield f"In that pass, {origin} runs for the first time."
+        case Lead.UNSTEADY:
+            yield f"It comes from {_spoken(parting.origin)}, which was steady until that very pass."
+    if parting.unconfirmed:
+        inputs = ", ".join(f"{_spoken(site)} ({line(site)})" for site in parting.unconfirmed)
+        yield f"That line uses {inputs}, which Octave's trace cannot confirm: look there too."
+
+
+def _spoken(site: Site) -> str:
+    return "the returned value" if site.kind is SiteKind.RETURN else site.variable

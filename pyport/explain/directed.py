@@ -1,0 +1,151 @@
+"""Edits that a finding calls for: they need the port's signature, its globals or its values."""
+
+import ast
+import builtins
+import numbers
+from collections.abc import Callable, Iterator, Mapping
+from itertools import permutations
+
+from pyport.core.causes import PortCause
+from pyport.core.compare import Expectation, Mismatch, as_numbers
+from pyport.core.findings import Finding
+from pyport.core.names import Synonyms, axis_named
+from pyport.explain.drafts import Drafts, Edit
+from pyport.idioms.matching import MISSING_COPY
+from pyport.idioms.slips import GLOBAL, MISSING_OUTPUT, OUTPUT_ORDER
+from pyport.python.edits import Code, Splice
+from pyport.python.search import Search
+from pyport.python.tracing import Traced
+
+_OF_OUTPUTS = {PortCause.CHANGED_ARGUMENT, PortCause.OUTPUT_ORDER, PortCause.MISSING_OUTPUT}
+
+
+def directed_edits(
+    drafts: Drafts,
+    search: Search,
+    findings: list[Finding],
+    expected: Mapping[str, Expectation],
+    trace: Callable[[], Traced],
+) -> Iterator[Edit]:
+    facts = {finding.cause: finding.facts for finding in findings}
+    if facts.keys() - _OF_OUTPUTS:
+        yield from _own_sizes(drafts, search)
+    if PortCause.CHANGED_ARGUMENT in facts:
+        yield from sorted(drafts.offered.get(MISSING_COPY, ()), key=lambda edit: edit.adds_a_line)
+    for file, function in search.subject.definitions[:1]:
+        code = drafts.codes[file]
+        if not isinstance(function, ast.FunctionDef):
+            return
+        line = return_line(function)
+        if PortCause.OUTPUT_ORDER in facts:
+            for splices in _reordered(function, code):
+                yield Edit(OUTPUT_ORDER, file, line, tuple(splices))
+        if PortCause.MISSING_OUTPUT in facts:
+            absent = {name: expected[name] for name in facts[PortCause.MISSING_OUTPUT]["absent"]}
+            holders = _holders(trace(), absent, search.bench.synonyms)
+            if holders.keys() == absent.keys():
+                splices = _returned_too(function, code, [holders.get(name) for name in expected])
+                yield Edit(MISSING_OUTPUT, file, line, tuple(splices))
+
+
+def return_line(function: ast.FunctionDef | ast.Lambda) -> int:
+    """Of its last `return`, or else its last line."""
+    return max((node.lineno for node in _returns(function)), default=function.end_lineno or 1)
+
+
+def _returns(node: ast.AST) -> Iterator[ast.Return]:
+    for child in ast.iter_child_nodes(node):
+        if isinstance(child, ast.Return):
+            yield child
+        elif not isinstance(child, ast.FunctionDef | ast.expr):
+            yield from _returns(child)
+
+
+def _values(node: ast.Return) -> list[ast.expr]:
+    if isinstance(node.value, ast.Tuple | ast.List):
+        return node.value.elts
+    return [node.value] if node.value else []
+
+
+def _reordered(function: ast.FunctionDef, code: Code) -> Iterator[list[Splice]]:
+    returned = [values for node in _returns(function) if len(values := _values(node)) > 1]
+    count = min((len(values) for values in returned), default=0)
+    for order in list(permutations(range(min(count, 4))))[1:]:
+        yield [
+            splice
+            for values in returned
+            for old, new in enumerate(order)
+            if old != new
+            for splice in code.replace(values[old], code.text(values[new]))
+        ]
+
+
+def _holders(
+    traced: Traced, absent: Mapping[str, Expectation], synonyms: Synonyms
+) -> dict[str, str]:
+    """The variable that ends up holding each output: its very value, or else something near it."""
+    own = (step for step in traced.steps if traced.functions[step.site] == traced.entry)
+    values = {step.site.variable: step.value for step in own if step.site.variable}
+    holders = {}
+    for name, expected in absent.items():
+        ranks = {}
+        for variable, value in values.items():
+            difference, named = expected.compare(value), synonyms.same_variable(variable, name)
+            near = difference.kind is Mismatch.VALUE and (named or difference.gap < 0.25)
+            if difference.kind is None or near:
+                ranks[variable] = difference.kind is not None, not named, difference.gap
+        if ranks:
+            holders[name] = min(ranks, key=ranks.__getitem__)
+    return holders
+
+
+def _returned_too(function: ast.FunctionDef, code: Code, added: list[str | None]) -> list[Splice]:
+    """`added` has a variable for each output, or None for one that is returned already."""
+    splices = []
+    for node in _returns(function):
+        values, end = _values(node), code.span(node)[1]
+        if not values or isinstance(values[0], ast.Constant) and values[0].value is None:
+            splices += code.replace(node, f"return {', '.join(filter(None, added))}")
+            continue
+        done = 0
+        for variable in added:
+            if variable is None:
+                done = min(done + 1, len(values))
+            elif done < len(values):
+                start = code.span(values[done])[0]
+                splices.append(Splice(start, start, f"{variable}, "))
+            else:
+                at = code.span(values[-1])[1] if len(values) > 1 else end
+                splices.append(Splice(at, at, f", {variable}"))
+    if not splices:
+        at, names = code.lines(function)[1], ", ".join(filter(None, added))
+        splices = [Splice(at, at, f"{code.indent(function.body[0])}return {names}\n")]
+    return splices
+
+
+def _own_sizes(drafts: Drafts, search: Search) -> Iterator[Edit]:
+    """Take from the parameters what a function reads from the program's variables."""
+    subject, seen = search.subject, set()
+    for read in subject.reach.reads:
+        value = read.namespace.get(read.name)
+        undefined = read.name not in read.namespace and not hasattr(builtins, read.name)
+        if not undefined and (value is None or callable(value) or as_numbers(value) is None):
+            continue
+        for file, function in subject.definitions:
+            inside = file == read.file and function.lineno <= read.line <= (
+                function.end_lineno or 0
+            )
+            if not inside or not isinstance(function, ast.FunctionDef):
+                continue
+            if (function, read.name) in seen:
+                continue
+            seen.add((function, read.name))
+            code, names = drafts.codes[file], [parameter.arg for parameter in function.args.args]
+            options = []
+            if undefined or isinstance(value, numbers.Real):
+                rows, columns = [f"len({n})" for n in names], [f"{n}.shape[1]" for n in names]
+                sizes = columns + rows if axis_named(read.name) == 1 else rows + columns
+                options += [code.opening(function, f"{read.name} = {size}") for size in sizes]
+            uses = [n for n in ast.walk(function) if isinstance(n, ast.Name) and n.id == read.name]
+            options += [[s for use in uses for s in code.replace(use, name)] for name in names]
+            yield from (Edit(GLOBAL, file, read.line, tuple(s)) for s in options if s)
