@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections.abc import Mapping
 from functools import cache
 
 from pyport.core.errors import PyportError
@@ -50,15 +51,22 @@ def counterpart(
 
 
 def align(
-    octave: list[Statement], python: list[Statement], synonyms: Synonyms = _NO_SYNONYMS
+    octave: list[Statement],
+    python: list[Statement],
+    synonyms: Synonyms = _NO_SYNONYMS,
+    paired: Mapping[tuple[int, int], float] | None = None,
 ) -> list[Pair]:
-    """The pairing, in order on both sides, with the best total score."""
+    """The pairing, in order on both sides, with the best total score.
+
+    `paired` adds to the score of statements that start on these lines, Octave's and Python's.
+    """
     if max(len(octave), len(python)) > MAX_STATEMENTS:
         raise PyportError(f"a function has over {MAX_STATEMENTS} statements, the limit; split it")
     best = [[0.0] * (len(python) + 1) for _ in range(len(octave) + 1)]
     for i in reversed(range(len(octave))):
         for j in reversed(range(len(python))):
             score = _score(octave[i], python[j], synonyms)
+            score += paired.get((octave[i].line, python[j].line), 0) if paired else 0
             best[i][j] = max(best[i + 1][j], best[i][j + 1], score and score + best[i + 1][j + 1])
     pairs, i, j = [], 0, 0
     while i < len(octave) and j < len(python):

@@ -59,12 +59,10 @@ def _paired(
         theirs, ours = octave.get(turn), python.get(turn)
         if theirs and ours:
             yield _compared(turn, theirs, ours, octave, bool(parted))
-        elif theirs or ours:
-            samples = (
-                step and _sample(step, _latest(step, octave if theirs else python))
-                for step in (theirs, ours)
-            )
-            yield Comparison(turn, *samples, None)
+        elif theirs:
+            yield Comparison(turn, _sample(theirs, _latest(theirs, octave)), None, None)
+        elif ours:
+            yield Comparison(turn, None, _sample(ours, _latest(ours, python)), None)
 
 
 def _compared(turn: int, theirs: Step, ours: Step, track: Track, parts: bool) -> Comparison:

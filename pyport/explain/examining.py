@@ -111,9 +111,8 @@ class FunctionExaminer:
             for function in self.subject.reach.functions:
                 file, names = function.__code__.co_filename, function.__globals__
                 for node in trees[file].body if file in trees else ():
-                    if isinstance(node, ast.FunctionDef) and node.name in HELPERS:
-                        if node.name not in names:
-                            exec(compile(ast.Module([node], []), file, "exec"), names)
+                    if isinstance(node, ast.FunctionDef) and node.name in HELPERS.keys() - names:
+                        exec(compile(ast.Module([node], []), file, "exec"), names)
             yield
 
 

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from pyport.core.compare import TOLERANCE, Difference, Expected, largest, same_size
+from pyport.core.compare import TOLERANCE, Difference, Expected, same_size
 from pyport.core.runs import Site, Step
+from pyport.core.values import largest
 
 Track = dict[int, Step]  # by pass
 

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from pyport.core.causes import PortCause
 from pyport.core.explanation import Fault, Lead, Parting, Place
-from pyport.core.findings import Finding
 from pyport.core.results import Result
 from pyport.core.runs import Site, SiteKind
 from pyport.view.differences import describe
@@ -118,9 +117,9 @@ def _names(fault: Fault) -> list[str]:
 
 def _fault_text(fault: Fault, result: Result) -> str:
     """What the verdict's own findings have said is not said again."""
-    told = {finding.cause for finding in result.findings}
+    told = {finding.cause for finding in result.findings} - {PortCause.EXCEPTION}
     news = [finding for finding in fault.findings if finding.cause not in _SYMPTOMS]
-    news = [f for f in (news if fault.lesson else fault.findings)[:1] if _is_news(f, told, fault)]
+    news = [f for f in (news if fault.lesson else fault.findings)[:1] if f.cause not in told]
     sentences = [worded(finding)[1] for finding in news]
     if fault.lesson:
         sentences.append(fault.lesson.note)
@@ -128,10 +127,6 @@ def _fault_text(fault: Fault, result: Result) -> str:
         sentences = list(_parting_lines(fault.parting, None))
     where = _where(fault, result)
     return " ".join([f"{where[0].upper()}{where[1:]}: {_names(fault)[0]}.", *sentences])
-
-
-def _is_news(finding: Finding, told: set[object], fault: Fault) -> bool:
-    return finding.cause not in told or finding.cause is PortCause.EXCEPTION
 
 
 def _callers_lines(result: Result) -> list[str]:
