@@ -15,7 +15,7 @@ from pyport.core.names import Likeness
 from pyport.core.results import Result
 from pyport.explain.explain import evidence, explain
 from pyport.parity.conventions import readings
-from pyport.parity.verdict import decide, hazards, verdict_of
+from pyport.parity.verdict import decide, hazards, hinted, verdict_of
 from pyport.python.failures import skipped
 from pyport.python.search import Search
 from pyport.python.subject import Subject
@@ -53,6 +53,8 @@ class Judge:
         for read in subject.reach.reads:
             if read.name in read.namespace and (skip := subject.doubt(read.namespace, read.name)):
                 return failed(blank, skipped(read.name, skip))
+        if isinstance(subject.function, type) and not options.call_as:
+            return replace(blank, findings=(Finding(PortCause.CLASS, {"name": subject.name}),))
         self._search = Search(self._bench, subject, options.call_as, options.seconds)
         if self._search.unbound:
             return replace(blank, findings=(self._search.unbound,))
@@ -118,6 +120,9 @@ class Judge:
 
     def _decided(self, blank: Result) -> Result:
         search, trial = self._search, self._trials[0]
+        other = None if trial.failing is None else search.other_form(trial)
+        if other and other.failing is not None:  # it is faulty in any form, and nearest in this
+            trial = self._trials[0] = other
         grave = {PortCause.TIMEOUT, PortCause.MEMORY} & {f.cause for f in trial.findings}
         if trial.failing is not None and not grave:
             # Tell it on the first case that fails, which is the user's own if that does.
@@ -129,6 +134,7 @@ class Judge:
                 earlier = {k: a for k, a in trial.assessments.items() if k not in again.assessments}
                 trial = self._trials[0] = Trial(trial.call, again.assessments | earlier)
         result = decide(search, trial, blank)
+        result = hinted(result, trial, other) if other else result
         outputs = trial.assessments[result.case].outputs if result.case in trial.assessments else {}
         numbers = {name: as_numbers(output) for name, output in outputs.items()}
         kept = {name: array for name, array in numbers.items() if array is not None}

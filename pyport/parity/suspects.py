@@ -70,11 +70,14 @@ class Lineup:
         if likeness > Likeness.SYNONYM or isinstance(candidate.node, Broken):
             return likeness, True, True
         function, wanted = _function(candidate), len(reference.parameters)
-        least, most = _arity(function) if function else (0, 0)
-        enough = most >= wanted if likeness is Likeness.CONTAINS else 2 * most >= wanted
-        if not function or not enough or least > wanted + 3 or not _returns(function):
+        if not function:
             return Likeness.NONE, False, False
-        return likeness, least <= wanted <= most, self._takes_by_name(function, reference)
+        (least, most), returns = _arity(function), _returns(function)
+        enough = most >= wanted and returns if likeness is Likeness.CONTAINS else most >= wanted // 2
+        if not enough or least > wanted + 3:
+            return Likeness.NONE, False, False
+        fits = returns and least <= wanted <= most
+        return likeness, fits, self._takes_by_name(function, reference)
 
     def _unnamed(self, reference: Reference, own: list[Candidate]) -> list[Candidate]:
         """With no name to go by: those with Octave's parameters, or the only function there is."""

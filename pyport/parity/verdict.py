@@ -6,7 +6,7 @@ import numpy as np
 
 from pyport.core.allowance import Allowance
 from pyport.core.assessment import Nearness
-from pyport.core.calls import Basis, Call, Holder, Setting
+from pyport.core.calls import Basis, Call, Holder, Ones, Setting
 from pyport.core.causes import PortCause
 from pyport.core.compare import TOLERANCE, Mismatch, as_numbers
 from pyport.core.findings import Finding
@@ -40,15 +40,20 @@ def decide(search: Search, trial: Trial, blank: Result) -> Result:
         return _agreed(search, trial, result)
     label = search.bench.reference.runs[trial.failing].case.label
     result = replace(result, case=trial.failing, label=label)
-    if other := search.other_form(trial):
-        hint = Finding(PortCause.OTHER_FORM, {"call": other})
-        held = any(passed.form.holder is not Holder.ARRAY for passed in other.passed)
-        if held or trial.nearness is Nearness.FAILED:
-            return replace(result, findings=(hint, *trial.findings))
-        return replace(result, verdict="differ", findings=(*trial.findings, hint))
     if trial.nearness is Nearness.FAILED:
         return _failed(search, trial, result)
     return _differs(search, trial, result)
+
+
+def hinted(result: Result, trial: Trial, other: Trial) -> Result:
+    """The result, given that the numbers agree in another form of call."""
+    hint = Finding(PortCause.OTHER_FORM, {"call": other.call})
+    forms = [passed.form for passed in other.call.passed]
+    # To work along the wrong axis is also to be right for the transposed table.
+    only_turned = all(form.holder is Holder.ARRAY and form.ones is Ones.OCTAVES for form in forms)
+    if other.failing is not None or only_turned and trial.nearness is not Nearness.FAILED:
+        return replace(result, verdict="differ", findings=(*result.findings, hint))
+    return replace(result, verdict="unchecked", findings=(hint, *trial.findings))
 
 
 def _agreed(search: Search, trial: Trial, result: Result) -> Result:

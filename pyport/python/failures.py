@@ -13,6 +13,7 @@ from pyport.python.subject import Subject
 from pyport.python.toplevel import Skip
 
 _PYTHON_2_NAMES = {"xrange", "raw_input", "unicode", "long", "reduce", "basestring"}
+_PYTHON_2_NAMES |= {"iteritems", "itervalues", "iterkeys", "has_key"}
 _PYTHON_2_SYNTAX = re.compile(r"""(?m)^\s*(print\s+[^\s(=]|except\s+\w+\s*,|exec\s+['"])|<>""")
 # What arguments of another shape or type would raise.
 _OF_FORM = (ValueError, TypeError, LookupError, AttributeError, AssertionError)
@@ -46,24 +47,22 @@ def failure_from(error: BaseException, subject: Subject) -> Finding:
         if error.name in _PYTHON_2_NAMES:
             return found(PortCause.PYTHON_2, error=f"Python 3 has no {error.name}")
         return found(PortCause.MISSING_GLOBAL, name=error.name)
-    of_module = False
-    if isinstance(error, AttributeError) and isinstance(error.obj, ModuleType) and error.name:
-        of_module = True
-        if skip := subject.doubt(error.obj.__dict__, error.name):
+    if isinstance(error, AttributeError) and error.name:
+        if error.name in _PYTHON_2_NAMES:
+            return found(PortCause.PYTHON_2, error=f"Python 3 has no {error.name}")
+        module = error.obj if isinstance(error.obj, ModuleType) else None
+        if module and (skip := subject.doubt(module.__dict__, error.name)):
             return skipped(error.name, skip)
-    # NumPy's own modules explain a removed name in an error that names no module.
-    in_lookup = bool(frames) and frames[-1][0].f_code.co_name == "__getattr__"
-    of_module |= in_lookup and frames[-1][0].f_code.co_argcount == 1
-    of_form = isinstance(error, _OF_FORM) and not of_module
+    of_form = isinstance(error, _OF_FORM) and not _is_not_in_library(error)
     return found(PortCause.EXCEPTION, error=_summary(error), of_form=of_form)
 
 
 def skipped(name: str, skip: Skip) -> Finding:
     """Why the global `name` is not what it should be."""
-    file, line, error = skip
+    file, line, error, defines = skip
     if isinstance(error, ModuleNotFoundError):
         return Finding(PortCause.MISSING_PACKAGE, {"package": error.name}, file, line)
-    if isinstance(error, ImportError):  # the library is there, and has no such thing
+    if defines and _is_not_in_library(error):
         return Finding(
             PortCause.EXCEPTION, {"error": _summary(error), "of_form": False}, file, line
         )
@@ -82,8 +81,17 @@ def syntax_failure(file: str, broken: Broken) -> Finding:
     return Finding(cause, {"error": broken.message}, file, broken.line)
 
 
+def _is_not_in_library(error: BaseException) -> bool:
+    """Whether a module is there, and has no such thing."""
+    if not isinstance(error, AttributeError):
+        return isinstance(error, ImportError)
+    # NumPy explains a removed name from a module's own __getattr__, which takes no self.
+    code = [frame.f_code for frame, _ in traceback.walk_tb(error.__traceback__)][-1]
+    return isinstance(error.obj, ModuleType) or (code.co_name, code.co_argcount) == ("__getattr__", 1)
+
+
 def _summary(error: BaseException) -> str:
-    text = re.sub(r" \(/\S+\)$", "", str(error)[:300].strip())  # a library's path helps nobody
+    text = re.sub(r" \(/\S+\)$", "", str(error).strip().partition("\n")[0][:300])  # a library's path helps nobody
     return f"{type(error).__name__}: {text}" if text else type(error).__name__
 
 

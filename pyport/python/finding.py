@@ -5,11 +5,13 @@ import os
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
 from pyport.core.errors import PyportError
-from pyport.python.source import Broken, Source
+from pyport.core.files import read_text
+from pyport.python.source import MAX_NOTEBOOK_BYTES, Broken, Source
 from pyport.python.toplevel import names_set_in
 
 MAX_FILES = 200
@@ -42,8 +44,9 @@ class Work:
         for module in found:
             path = Path(module.file)
             stem = path.parent.name if path.stem == "__init__" else path.stem
-            near = self.sources if self.folder else self._beside.values()
-            found += [s for s in near if s not in found and stem in s.raw and stem in s.imports]
+            known = {script.file for script in found}
+            near = self.sources if self.folder else self._beside(stem)
+            found += [s for s in near if s.file not in known and _imports(s, path, stem)]
         imported = {name for other in found for name in other.imports}
 
         def rank(script: Source) -> tuple[bool, bool]:
@@ -51,21 +54,26 @@ class Work:
 
         return sorted(found[1:], key=rank)[:MAX_DRIVERS]
 
+    def _beside(self, word: str) -> list[Source]:
+        """The files next to a single file, or above it, that hold this word."""
+        sources = []
+        for path in self._neighbours:
+            with suppress(PyportError):
+                if word in read_text(self._home / path, MAX_NOTEBOOK_BYTES):
+                    sources.append(Source.read(path, self._home))
+        return sources
+
     @cached_property
-    def _beside(self) -> dict[Path, Source]:
-        """Next to a single file, or to its package. Other people's ports are not its drivers."""
-        folders = [self.path.parent]
-        while (self._home / folders[-1] / "__init__.py").is_file() and len(folders) < 5:
-            folders.append(Path(os.path.normpath(folders[-1] / "..")))
-        beside = {}
-        for folder in folders if self.path.suffix == ".py" else ():
-            names = [name for name in os.listdir(self._home / folder) if name.endswith(SUFFIXES)]
-            for name in sorted(names) if len(names) <= MAX_FILES else ():
-                path = folder / name
-                if path != self.path and self._home / path not in self._others:
-                    with suppress(PyportError):
-                        beside[path] = Source.read(path, self._home)
-        return beside
+    def _neighbours(self) -> list[Path]:
+        """Other people's ports are not among them, and nothing imports a notebook."""
+        folders = [Path(os.path.normpath(self.path.parent / ("../" * k))) for k in range(5)]
+        packages = takewhile(lambda f: (self._home / f / "__init__.py").is_file(), folders[1:])
+        paths = []
+        for folder in folders[: 2 + len(list(packages))] if self.path.suffix == ".py" else ():
+            with suppress(OSError):
+                names = [n for n in os.listdir(self._home / folder) if n.endswith(SUFFIXES)]
+                paths += [folder / name for name in sorted(names) if len(names) <= MAX_FILES]
+        return [path for path in paths if self._home / path not in self._others]
 
     def _walk(self) -> list[Path]:
         files = []
@@ -95,6 +103,13 @@ class Work:
         if errors and not sources:
             raise errors[0]
         return sources
+
+
+def _imports(script: Source, module: Path, stem: str) -> bool:
+    """A script in another folder must name the module's folder too, if only for `sys.path`."""
+    folder = module.parent.parent if module.stem == "__init__" else module.parent
+    reaches = Path(script.file).parent == folder or folder.name in script.raw
+    return reaches and stem in script.raw and stem in script.imports
 
 
 def functions_in(source: Source) -> list[Candidate]:

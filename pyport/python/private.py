@@ -88,7 +88,7 @@ class Private:
 
         Scripts name their data by paths that held on their author's machine.
         """
-        self._spare = [f / name for f in (folder, folder.parent) for name in ("data", "Data")]
+        self._spare = [f / name for f in (folder, *folder.parents[:2]) for name in ("data", "Data")]
         self._spare.insert(0, folder)
         try:
             yield

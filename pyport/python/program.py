@@ -194,10 +194,11 @@ class Program:
 
 
 def _package(script: Source) -> list[str]:
-    """The package that a script lies in, or that its relative imports say it does."""
+    """The package that a script lies in, or that its imports say it does."""
     folders = Path(script.file).parents
     depth = next(
         k for k, f in enumerate([*folders, None]) if not f or not (f / "__init__.py").is_file()
     )
-    levels = [node.level for node in script.tree.body if isinstance(node, ast.ImportFrom)]
+    imports = [node for node in script.tree.body if isinstance(node, ast.ImportFrom)]
+    levels = [node.level or (node.module or "").startswith(f"{folders[0].name}.") for node in imports]
     return [folder.name for folder in folders[: max([depth, *levels])]][::-1]

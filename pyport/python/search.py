@@ -50,8 +50,8 @@ class Search:
                 return outcomes[-1]
         return min(outcomes, key=lambda trials: trials[0].score)
 
-    def other_form(self, trial: Trial) -> Call | None:
-        """A call that agrees, in a form that the program does not show. It is only ever a hint.
+    def other_form(self, trial: Trial) -> Trial | None:
+        """A call whose numbers agree, in a form that the program does not show. It is only ever a hint.
 
         A list cannot be changed by `-=`, and a DataFrame's std has Octave's divisor. So these are
         not tried where they would only excuse what a port that is written for arrays does.
@@ -70,7 +70,8 @@ class Search:
         if crashed or trial.nearness is Nearness.WRONG_SIZE and "pandas" in libraries:
             calls += held_calls(first, arguments, Holder.FRAME)
         trials = self._trials(call for call in calls if call not in self.groups[0])
-        return next((other.call for other in trials if other.failing is None), None)
+        enough = max(Nearness.RIGHT_NUMBERS, trial.nearness + 1)
+        return next((other for other in trials if other.nearness >= enough), None)
 
     def _ranked(self, calls: list[Call]) -> list[Trial]:
         trials = []
@@ -81,8 +82,10 @@ class Search:
         hung = next((trial for trial in trials if trial.hangs), None)
 
         def key(trial: Trial) -> Score:
-            """Another order leads only if it comes nearer, and a hang outranks a crash."""
-            return trial.nearness, trial is hung, not trial.call.reordered, *trial.score[1:]
+            """Another order leads only if it comes nearer, and a crash that shapes may cause is last."""
+            of_form = any(finding.facts.get("of_form") for finding in trial.findings)
+            rank = trial is hung, not trial.call.reordered, not of_form
+            return trial.nearness, *rank, *trial.score[1:]
 
         return sorted(trials, key=key, reverse=True)
 

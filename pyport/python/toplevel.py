@@ -29,6 +29,7 @@ class Skip(NamedTuple):
     file: str
     line: int
     error: BaseException
+    defines: bool = False  # whether it is an import or a definition
 
 
 class TopLevel:
@@ -109,7 +110,7 @@ class TopLevel:
                 value = eval(code, namespace)
                 return mode == "eval" and bool(value), None
         except (Exception, SystemExit, KeyboardInterrupt, OutOfTime) as error:
-            self.skips.append(Skip(file, node.lineno, error))
+            self.skips.append(Skip(file, node.lineno, error, isinstance(node, _DEFINITIONS | _IMPORTS)))
             self._exit = self.skips[-1] if isinstance(error, SystemExit) else self._exit
             return None, self.skips[-1]
         finally:

@@ -178,6 +178,10 @@ _WORDS: dict[Cause, tuple[_Text, _Text]] = {
         ),
     ),
     PortCause.UNBOUND: ("cannot call", _unbound),
+    PortCause.CLASS: (
+        "cannot call",
+        "{name} is a class. Say how to use it, as in --as '{name}(...).method(...)'.",
+    ),
     PortCause.BAD_CALL: ("cannot call", "The call fails with {error}. Correct it with --as."),
     PortCause.GUESS_FAILED: (
         "cannot call",
@@ -187,7 +191,7 @@ _WORDS: dict[Cause, tuple[_Text, _Text]] = {
     PortCause.OTHER_FORM: (
         "form of call",
         lambda f: (
-            "It agrees only in a form of call that its program does not show. If that form "
+            "Its numbers agree only in a form of call that its program does not show. If that form "
             f"is the one meant, say so with\n--as '{f['call'].text}'"
         ),
     ),

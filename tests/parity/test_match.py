@@ -7,11 +7,16 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from pyport import gradientDescentMulti, meanNormalization
-from pyport.core.compare import Expected
+from pyport.core.compare import Expected, Mismatch
 from pyport.course.files import HOUSING, ORIGINALS, PORTS
-from pyport.course.parity import parity
+from pyport.course.parity import parity as run_parity
+from pyport.view.parity import parity_report
 
 NAN, INF = np.nan, np.inf
+
+
+def parity(*arguments):
+    return parity_report(run_parity(*arguments))
 
 
 @pytest.mark.parametrize(
@@ -63,17 +68,17 @@ def test_a_history_that_falls_to_rounding_noise(verdict):
 
 @pytest.mark.parametrize("alpha, iterations", [(1.4, 200), (10, 400), (0.01, 0)])
 def test_divergence_and_no_steps_at_all(alpha, iterations):
-    assert parity(HOUSING, alpha, iterations).report.verdict == "match"
+    assert parity(HOUSING, alpha, iterations).verdict == "match"
 
 
 @pytest.mark.parametrize("seed", range(4))
 def test_costs_that_are_mostly_rounding_blame_nobody(tmp_path, seed):
     z = np.random.default_rng(seed).normal(size=(30, 3))
     np.savetxt(tmp_path / "exact.csv", np.column_stack([z * [1e-8, 1, 1e8], z.sum(axis=1) * 1e8]))
-    assert parity(tmp_path / "exact.csv", 0.3, 600).report.verdict == "match"
+    assert parity(tmp_path / "exact.csv", 0.3, 600).verdict == "match"
     # With a constant target, nothing but rounding sets an unstable descent going.
     np.savetxt(tmp_path / "level.csv", np.column_stack([z, np.full(30, 0.1)]))
-    assert parity(tmp_path / "level.csv", 2.5, 700).report.verdict in ("match", "unchecked")
+    assert parity(tmp_path / "level.csv", 2.5, 700).verdict in ("match", "unchecked")
 
 
 def test_a_tie_is_no_excuse(verdict, write):
@@ -123,5 +128,5 @@ def test_any_element_off_by_1e_8_is_found(values, data):
     assert expected.compare(values).kind is None
     changed = values.copy()
     changed[k] *= 1 + 1e-8
-    assert expected.compare(changed).where == ((k + 1,) if len(values) > 1 else ())
-    assert expected.compare(changed).kind == "value"
+    assert expected.compare(changed).first.where == ((k + 1,) if len(values) > 1 else ())
+    assert expected.compare(changed).kind is Mismatch.VALUE

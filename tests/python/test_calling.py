@@ -1,19 +1,17 @@
-"""Finding, loading and calling ports as people write them, and containing unruly ones."""
+"""Finding and calling ports as people write them, and containing unruly ones."""
 
 import json
-import os
 import textwrap
-import time
 
 import numpy as np
-import psutil
 import pytest
 
-from pyport import assert_parity, check
-from pyport.course.files import ORIGINALS
+from pyport.course.files import HOUSING
 
 NP = "import numpy as np\n"
 COST = "def cost(X, y, theta):\n    return np.sum((X @ theta - y) ** 2) / (2 * len(y))\n"
+DATA = "import pandas as pd\nX = np.c_[np.ones(5), np.arange(10.0).reshape(5, 2)]\n"
+DATA += "y, w = np.arange(5.0), np.zeros(3)\n"
 
 
 def notebook(*cells, **layout):
@@ -23,73 +21,185 @@ def notebook(*cells, **layout):
 
 
 @pytest.mark.parametrize(
-    "code, call",
+    "parameters, body, call",
     [
-        (COST, "cost(x, y.ravel(), theta.ravel())"),
+        ("X, y, theta", "np.mean((X @ theta - y) ** 2) / 2", "x, y.ravel(), theta.ravel()"),
         (
-            "def J(w, data, target, m):\n    e = data @ w - target\n    return (e.T @ e)[0, 0] / "
-            "2 / m",
-            "J(theta, x, y, x.shape[0])",
+            "w, data, target, m",
+            "((data @ w - target) ** 2)[:, 0].sum() / 2 / m",
+            "theta, x, y, x.shape[0]",
         ),
         (
-            "def J(w, rows, y, n):\n    return sum((r @ w - t) ** 2 for r, t in zip(rows, y)) / 2 "
-            "/ n",
-            "J(theta.ravel(), x, y.ravel(), x.shape[0])",
+            "w, rows, y, n",
+            "sum((r @ w - t) ** 2 for r, t in zip(rows, y)) / 2 / n",
+            "theta.ravel(), x, y.ravel(), x.shape[0]",
         ),
+        ("p, q, r", "np.mean((q @ p - r) ** 2) / 2", "theta.ravel(), x, y.ravel()"),
         (
-            "from pylab import *\ndef J(x, y, w):\n    plot(y)\n    return mean((x @ w - y) ** 2) "
-            "/ 2",
-            "J(x, y.ravel(), theta.ravel())",
-        ),
-        (
-            "def half_mse(p, q, r):\n    return np.mean((q @ p - r) ** 2) / 2",
-            "half_mse(theta.ravel(), x, y.ravel())",
-        ),
-        (
-            "def computeCost(X, y, theta):\n    return np.power(X * theta.T - y, 2).sum() / 2 / "
-            "len(X)",
-            "computeCost(np.asmatrix(x), np.asmatrix(y), np.asmatrix(theta.T))",
-        ),
-        (
-            "def loss(X, y, theta):\n    return ((X.dot(theta) - y) ** 2).mean() / 2 + 0 * "
-            "y.iloc[0]",
-            "loss(pd.DataFrame(x), pd.Series(y.ravel()), pd.Series(theta.ravel()))",
-        ),
-        (
-            "cost = lambda X, *, y, theta, verbose=False: np.mean((X @ theta - y) ** 2) / 2",
-            "cost(x, y=y.ravel(), theta=theta.ravel())",
+            "X, *, y, verbose=False, theta",
+            "np.mean((X @ theta - y) ** 2) / 2",
+            "x, y=y.ravel(), theta=theta.ravel()",
         ),
     ],
 )
-def test_the_call_is_worked_out(verdict, write, code, call):
-    result = verdict("computeCostMulti", write("p.py", NP + code))
-    assert (result.verdict, result.call) == ("match", call)
+def test_with_no_call_to_see_plain_arrays_are_tried(verdict, write, parameters, body, call):
+    result = verdict("computeCostMulti", write("p.py", f"{NP}def J({parameters}): return {body}"))
+    assert (result.verdict, result.call) == ("match", f"J({call})")
 
 
-def test_top_level_scripting_is_not_run(verdict, write, tmp_path):
-    script = f"""\
-        import numpy as np, not_installed
-        import matplotlib.pyplot as plt
-        from helpers import squared
-        HALF = np.float64(1) / 2
-        open({str(tmp_path / "ran")!r}, "w")
-        data = np.loadtxt("absent.txt")
-        def cost(X, y, theta):
-            figure, (a, b, c) = plt.subplots(3)
-            a.plot(y), plt.show(), print(y), open("scratch.txt", "w")
-            return HALF * np.mean(squared(X @ theta - y))
-        cost = cost(data, data, data)
-        cost = data[-1]
-        while True: pass
+UNUSUAL = [
+    (
+        "np.power(X * theta.T - y, 2).sum() / 2 / len(X)",
+        "np.asmatrix(X), np.asmatrix(y).T, np.asmatrix(w)",
+        "np.asmatrix(x), np.asmatrix(y), np.asmatrix(theta.T)",
+    ),
+    (
+        "((X.dot(theta) - y) ** 2).mean() / 2 + 0 * y.iloc[0] * X.iloc[0, 0]",
+        "pd.DataFrame(X), pd.Series(y), pd.Series(w)",
+        "pd.DataFrame(x), pd.Series(y.ravel()), pd.Series(theta.ravel())",
+    ),
+    (
+        "np.mean((np.array(X + X) @ theta - (y + y)) ** 2) / 2 + 0 * y.count(0)",
+        "X.tolist(), y.tolist(), w.tolist()",
+        "x.tolist(), y.ravel().tolist(), theta.ravel().tolist()",
+    ),
+    (
+        "np.mean((theta[0] + X @ theta[1:] - y) ** 2) / 2",
+        "X[:, 1:], y, w",
+        "x[:, 1:], y.ravel(), theta.ravel()",
+    ),
+    ("np.mean((theta @ X - y) ** 2) / 2", "X.T, y, w", "x.T, y.ravel(), theta.ravel()"),
+]
+
+
+@pytest.mark.parametrize("body, own_call, call", UNUSUAL)
+def test_a_form_earns_a_match_only_if_the_program_shows_it(verdict, write, body, own_call, call):
+    code = f"{NP}def cost(X, y, theta):\n    return {body}\n"
+    unseen = verdict("computeCostMulti", write("p.py", code))
+    assert (unseen.verdict, unseen.fix) == ("unchecked", None)
+    assert f"--as 'cost({call})'" in unseen.message
+    assert verdict("computeCostMulti", write("p.py", code), call_as=f"cost({call})").verdict == "match"
+    seen = verdict("computeCostMulti", write("p.py", f"{code}{DATA}cost({own_call})\n"))
+    assert (seen.verdict, seen.call) == ("match", f"cost({call})")
+
+
+@pytest.mark.parametrize("driver", ["work/main.py", "main.py"])
+def test_the_call_may_be_in_a_script_that_imports_the_port(verdict, write, driver):
+    body, own_call, call = UNUSUAL[0]
+    port = write("work/p.py", f"{NP}def cost(X, y, theta):\n    return {body}\n")
+    module = "p" if "/" in driver else "work.p"
+    write(driver, f"{NP}{DATA}from {module} import cost\nif __name__ == '__main__': cost({own_call})")
+    assert verdict("computeCostMulti", port).call == f"cost({call})"
+
+
+@pytest.mark.parametrize(
+    "calls, expected",
+    [
+        ("cost(X, y, w)", "match"),
+        ("cost(X, y[:, None], w)", "differ"),  # flat minus column
+        ("cost(X, y, w)\ncost(X, y[:, None], w)", "differ"),
+        ("cost(X.tolist(), y.tolist(), w.tolist())\ncost(X, y, w)", "match"),  # a failed attempt
+        ("cost(X.tolist(), y.tolist(), w.tolist())", "error"),
+        ("y = y[:, None]\ny = open('absent')\ncost(X, y, w)", "match"),  # y is stale
+    ],
+)
+def test_the_programs_own_calls_decide(verdict, write, calls, expected):
+    assert verdict("computeCostMulti", write("p.py", NP + COST + DATA + calls)).verdict == expected
+
+
+def test_what_the_program_passes_beside_octaves_arguments(verdict, write):
+    code = "def cost(X, y, theta, total, k, mode):\n"
+    code += "    return total((X @ theta - y) ** 2) / k / {'half': 2}[mode]\n"
+    code += "def add(v):\n    return v.sum()\n"
+    result = verdict("computeCostMulti", write("p.py", f"{NP}{code}{DATA}cost(X, y, w, add, 5, 'half')"))
+    assert result.call == "cost(x, y.ravel(), theta.ravel(), add, x.shape[0], 'half')"
+    assert result.verdict == "match"
+
+
+def test_a_separate_bias_is_no_fault(verdict, write):
+    code = "def cost(X, y, w, b):\n    return np.mean((X @ w + b - y) ** 2) / 2\n"
+    result = verdict("computeCostMulti", write("p.py", f"{NP}{code}{DATA}cost(X, y, w, 1.5)"))
+    assert (result.verdict, result.cause) == ("unchecked", "cannot call")
+
+
+NORMALIZE = """\
+def normalize(X):
+    out = X.copy()
+    out[:] = (X - X.mean(0)) / X.std(0, ddof=1)
+    return out, X.mean(0), X.std(0, ddof=1)
+"""
+
+
+def test_truncation_is_a_hazard_until_the_program_passes_integers(verdict, write):
+    result = verdict("meanNormalization", write("p.py", NORMALIZE))
+    assert (result.verdict, result.cause) == ("match", "integer hazard")
+    write("houses.txt", HOUSING.read_text())
+    call = "normalize(np.loadtxt('houses.txt', int, delimiter=','))"
+    result = verdict("meanNormalization", write("p.py", NP + NORMALIZE + call))
+    assert (result.verdict, result.call) == ("differ", "normalize(x.astype(int))")
+
+
+def test_a_transposed_table_may_come_back_transposed(verdict, write):
+    code = "def normalize(X):\n    mu, s = X.mean(1), X.std(1, ddof=1)\n"
+    code += "    return (X - mu[:, None]) / s[:, None], mu, s\n"
+    for table, expected in (("(2, 9)", "match"), ("(9, 2)", "differ")):
+        port = write("p.py", f"{NP}{code}normalize(np.arange(18.0).reshape{table})")
+        assert verdict("meanNormalization", port).verdict == expected
+
+
+@pytest.mark.parametrize(
+    "name, code",
+    [
+        (  # given lists, `-=` would leave the caller's theta alone
+            "gradientDescentMulti",
+            """
+            def descend_float(X, y, theta, alpha, n):
+                X, J = np.array(X), []
+                for _ in range(n):
+                    theta -= alpha * X.T @ (X @ theta - y) / len(y)
+                    J.append(np.mean((X @ theta - y) ** 2) / 2)
+                return theta, J
+            """,
+        ),
+        (  # given a DataFrame, std would have Octave's divisor
+            "meanNormalization",
+            """
+            import pandas as pd  # DataFrame
+            def normalize(X):
+                return (X - X.mean(axis=0)) / X.std(axis=0), X.mean(axis=0), X.std(axis=0)
+            """,
+        ),
+    ],
+)
+def test_an_odd_form_of_call_hides_no_fault(verdict, write, name, code):
+    result = verdict(name, write("p.py", NP + textwrap.dedent(code)))
+    assert result.verdict == "differ" and result.fix
+
+
+@pytest.mark.parametrize(
+    "returned, expected",
+    [
+        ("dict(sigma=s, X_norm=z, mean=mu)", "match"),
+        ("dict(X_norm=z, sigma=mu, mu=s)", "differ"),
+        ("namedtuple('R', 'mu sigma scaled')(mu, s, z)", "match"),
+        ("namedtuple('R', 'a b c')(z, mu, s)", "match"),
+        ("make_dataclass('R', ['sigma', 'mu', 'x_normal'])(s, mu, z)", "match"),
+        ("[z, mu, s]", "match"),
+        ("z, mu, s, 'more'", "match"),
+        ("z, s, mu", "differ"),
+        ("z, mu", "differ"),
+    ],
+)
+def test_outputs_are_read_by_name_where_they_have_one(verdict, write, returned, expected):
+    code = f"""\
+        from collections import namedtuple
+        from dataclasses import make_dataclass
+        def normalize(X):
+            mu, s = X.mean(0), X.std(0, ddof=1)
+            z = (X - mu) / s
+            return {returned}
     """
-    write("helpers.py", "POWER = 2\ndef squared(e):\n    return e ** POWER\nexit()\n")
-    assert verdict("computeCostMulti", write("p.py", script)).verdict == "match"
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["helpers.py", "p.py"]
-
-
-def test_a_notebook(verdict, write):
-    cells = ["%matplotlib inline\n" + NP + "!ls", "this is not Python", "def cost(): pass", COST]
-    assert verdict("computeCostMulti", write("p.ipynb", notebook(*cells))).verdict == "match"
+    assert verdict("meanNormalization", write("p.py", code)).verdict == expected
 
 
 def test_an_ambiguous_choice_lists_the_candidates_and_can_be_settled(verdict, write):
@@ -101,30 +211,43 @@ def test_an_ambiguous_choice_lists_the_candidates_and_can_be_settled(verdict, wr
     assert verdict("computeCostMulti", f"{port}:three").cause == "missing"
 
 
+def test_what_is_only_guessed_is_never_blamed(verdict, write):
+    nameless = write("p.py", "def spread(X, y, theta):\n    return y.std()\n")
+    assert verdict("computeCostMulti", nameless).verdict == "unchecked"
+    assert verdict("computeCostMulti", f"{nameless}:spread").verdict == "differ"
+    for code in (
+        "class Cost:\n    def __init__(self, X, y, theta):\n        self.X = X\n",
+        "def Cost(X, y, theta):\n    return X.design.dot(theta)\n",
+    ):
+        assert verdict("computeCostMulti", f"{write('p.py', code)}:Cost").cause == "cannot call"
+
+
 def test_as_overrides_the_call(verdict, write):
-    code = "def f(both, y, k):\n    return np.sum((both[0] @ both[1] - y[:, None]) ** 2) / k"
+    code = "def f(both, y, k):\n    return np.sum((both[0] @ both[1] - y[:, None]) ** 2) / k\n"
+    code += "class Model:\n    def __init__(self, w): self.w = w\n"
+    code += "    def loss(self, X, y): return np.mean((X @ self.w - y) ** 2) / 2\n"
     port = write("p.py", NP + code)
-    assert (
-        verdict("computeCostMulti", port, call_as="f((X, theta), y.ravel(), 2 * len(y))").verdict
-        == "match"
-    )
-    assert verdict("computeCostMulti", port, call_as="f(X, nonsense)").verdict == "unchecked"
+    for call, expected in [
+        ("f((X, theta), y.ravel(), 2 * len(y))", "match"),
+        ("Model(theta).loss(x, y)", "match"),
+        ("float(2 * Model(theta).loss(x, y))", "differ"),
+        ("f(X, nonsense)", "unchecked"),
+        ("f(X)", "unchecked"),
+    ]:
+        assert verdict("computeCostMulti", port, call_as=call).verdict == expected, call
 
 
 @pytest.mark.parametrize(
     "code, cause, line",
     [
-        ("m = len(np.loadtxt('a'))\n" + COST.replace("len(y)", "m"), "missing global", 4),
-        ("m = 47\nm = count()\n" + COST.replace("len(y)", "m"), "missing global", 5),
         (COST.replace("len(y)", "rows"), "missing global", 3),
-        ("import absent_package as np\n" + COST, "missing package", 2),
         (COST + "print 'done'\n", "Python 2", 4),
         (COST.replace("len(y)", "len(xrange(3))"), "Python 2", 3),
         (COST.replace("    ", "\xa0\xa0"), "no-break space", 3),
+        (COST.replace("theta):", "theta) -> np.no_such_type:"), "exception", 2),
         ("def cost(X, y, theta):\n    while True: pass", "timeout", 3),
         ("def cost(X, y, theta):\n    while True: print('x' * 999)", "timeout", 3),
         ("def cost(X, y, theta):\n    import sys; sys.exit(0)", "exit", 3),
-        ("def cost(X, y, theta):\n    return input()", "input", 3),
         ("def cost(X, y, theta):\n    return np.ones((40000, 40000))", "memory", 3),
         ("def cost(X, y, theta):\n    return cost(X, y, theta)", "exception", 3),
         ("import os\ndef cost(X, y, theta):\n    os._exit(0)", "crash", None),
@@ -137,63 +260,10 @@ def test_failures_are_named(verdict, write, code, cause, line):
     assert (result.verdict, result.cause, result.python_line) == ("error", cause, line)
 
 
-def test_a_process_that_a_port_starts_is_ended(verdict, write, tmp_path):
-    code = f"""\
-        import subprocess
-        def cost(X, y, theta):
-            with open({str(tmp_path / "pid")!r}, "a") as file:
-                print(subprocess.Popen(["sleep", "99"]).pid, file=file)
-            return ((X @ theta - y) ** 2).mean() / 2
-    """
-    port = write("p.py", code)
-    assert verdict("computeCostMulti", port).verdict == "match"
-    time.sleep(0.2)
-    alive = {p.pid for p in psutil.process_iter(["status"]) if p.info["status"] != "zombie"}
-    assert not alive & set(map(int, (tmp_path / "pid").read_text().split()))
-
-
-@pytest.mark.parametrize(
-    "name, code",
-    [
-        (  # given lists, `-=` would leave the caller's theta alone
-            "gradientDescentMulti",
-            """
-            def descend(X, y, theta, alpha, n):
-                X, J = np.array(X), []
-                for _ in range(n):
-                    theta -= alpha * X.T @ (X @ theta - y) / len(y)
-                    J.append(np.mean((X @ theta - y) ** 2) / 2)
-                return theta, J
-            """,
-        ),
-        (  # given a DataFrame, std would have Octave's divisor
-            "meanNormalization",
-            """
-            import pandas as pd
-            def normalize(X):
-                return (X - X.mean(axis=0)) / X.std(axis=0), X.mean(axis=0), X.std(axis=0)
-            normalize(pd.read_csv("houses.csv").values)
-            """,
-        ),
-        (  # and importing pandas is no sign that it gets one
-            "meanNormalization",
-            """
-            import pandas as pd
-            def normalize(X):
-                return (X - X.mean(axis=0)) / X.std(axis=0), X.mean(axis=0), X.std(axis=0)
-            """,
-        ),
-    ],
-)
-def test_an_odd_form_of_call_hides_no_fault(verdict, write, name, code):
-    result = verdict(name, write("p.py", NP + textwrap.dedent(code)))
-    assert result.verdict == "differ" and result.fix
-
-
-def test_a_port_that_only_makes_sense_for_a_dataframe_gets_one(verdict, write):
-    code = "import pandas\ndef scale(X):\n    return (X - X.mean()) / X.std(), X.mean(), X.std()\n"
-    result = verdict("meanNormalization", write("p.py", code))
-    assert (result.verdict, result.call) == ("match", "scale(pd.DataFrame(x))")
+def test_a_skeleton_is_not_started(verdict, write):
+    port = write("p.py", 'def cost(X, y, theta):\n    """Help."""\n    raise NotImplementedError\n')
+    result = verdict("computeCostMulti", port)
+    assert (result.verdict, result.cause) == ("unchecked", "not started")
 
 
 def test_swapped_arguments_are_neither_passed_nor_blamed(verdict, write):
@@ -202,69 +272,19 @@ def test_swapped_arguments_are_neither_passed_nor_blamed(verdict, write):
     assert (result.verdict, result.cause) == ("unchecked", "argument order")
 
 
-def test_truncation_of_integers_is_a_stated_hazard(verdict, write):
-    code = """\
-        def normalize(X):
-            out = X.copy()
-            out[:] = (X - X.mean(0)) / X.std(0, ddof=1)
-            return out, X.mean(0), X.std(0, ddof=1)
-    """
-    result = verdict("meanNormalization", write("p.py", code))
-    assert (result.verdict, result.cause) == ("match", "integer hazard")
+def test_labels_come_as_integers_where_they_are_needed(verdict, write):
+    reference = write("f.m", "function t = f(v, k)\n  t = v(k);\nend\n")
+    result = verdict(reference, lambda v, k: v[k - 1], "f([1.5; 2.5; 4.5], [3; 1; 2; 3])")
+    assert (result.verdict, result.call) == ("match", "port(v.ravel(), k.ravel().astype(int))")
 
 
-def test_zeros_are_also_tried_non_zero(verdict, write):
-    reference = write("f.m", "function y = f(w, lambda)\n  y = 1 + lambda * sum(w .^ 2);\nend\n")
-    assert (
-        verdict(reference, lambda w, lam: 1 + lam * w.sum(), "f(zeros(3, 1), 0)").verdict
-        == "differ"
-    )
-    picky = write("g.m", "function y = g(w)\n  assert(!any(w));\n  y = 1;\nend\n")
-    assert verdict(picky, lambda w: 1, "g(zeros(3, 1))").verdict == "match"
-
-
-def test_the_python_interface():
+def test_a_function_object_is_checked_as_it_stands(verdict, monkeypatch):
     def cost(X, y, theta):
-        return np.mean((X @ theta - y) ** 2)
+        return np.mean((X @ theta - y) ** 2) / DIVISOR
 
-    report = check(ORIGINALS / "computeCostMulti.m", cost)
-    assert not report and report.verdict == "differ" and "<pre>" in report._repr_html_()
-    assert report.results[0].python_line == cost.__code__.co_firstlineno + 1
-    with pytest.raises(AssertionError, match=r"(?s)factor of 2.*\+ .* / 2"):
-        assert_parity(ORIGINALS / "computeCostMulti.m", cost)
+    assert verdict("computeCostMulti", cost).verdict == "match"
+    monkeypatch.setitem(globals(), "DIVISOR", 1)
+    assert verdict("computeCostMulti", cost).verdict == "differ"
 
 
-def test_json_and_exit_statuses(command, write):
-    reference = ORIGINALS / "computeCostMulti.m"
-    good, bad, none = write("a.py", NP + COST), write("b.py", COST), write("c.py", "")
-    assert command("check", reference, good).returncode == 0
-    assert command("check", reference, good, bad).returncode == 1
-    done = command("check", reference, good, bad, none, "--json")
-    assert done.returncode == 2
-    answer = json.loads(done.stdout, parse_constant=pytest.fail)
-    assert answer["engine"].startswith("Octave ")
-    assert [result["verdict"] for result in answer["results"]] == ["match", "error", "unchecked"]
-    fields = "function port verdict max_error cause message python_line octave_line fix"
-    assert set(fields.split()) <= answer["results"][0].keys()
-
-
-@pytest.mark.parametrize(
-    "arguments, advice",
-    [
-        ("f.m p.py", r"--call 'f(x)'"),
-        ("f.m p.py --call g(1)", "write f(...)"),
-        ("f.m p.py --call f(1) --as f(", "not a Python expression"),
-        ("f.m p.py --call f(1) --timeout 0", "give seconds"),
-        ("f.m absent.py", "check the path"),
-        ("absent.m p.py", "check the path"),
-        ("p.py f.m", "Octave side first"),
-        ("s.m p.py", "pyport record"),
-        ("f.m p.py --call f(1) --html p.py", "also an input"),
-    ],
-)
-def test_bad_calls_say_what_to_do(command, write, arguments, advice):
-    write("f.m", "function y = f(x)\n  y = x;\nend\n"), write("s.m", "x = 1\n")
-    port = write("p.py", "def f(x):\n    return x\n")
-    done = command("check", *arguments.split())
-    assert (done.returncode, done.stdout) == (2, "") and advice in done.stderr
-    assert os.path.getsize(port) == 23
+DIVISOR = 2
