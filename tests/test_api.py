@@ -58,7 +58,9 @@ def test_our_faults_are_ours(verdict, write, broken, expected):
 
 def test_a_crash_in_one_function_costs_no_other(write):
     code = "import os\ndef cost(X, y, theta):\n    os._exit(0)\n"
-    code += "def normalize(X):\n    mu, s = X.mean(0), X.std(0, ddof=1)\n    return (X - mu) / s, mu, s"
+    code += (
+        "def normalize(X):\n    mu, s = X.mean(0), X.std(0, ddof=1)\n    return (X - mu) / s, mu, s"
+    )
     report = check(ORIGINALS.parent / "tests/fixtures/housing-format-1.npz", write("p.py", code))
     assert [result.cause for result in report.results] == ["crash", "missing", None]
 

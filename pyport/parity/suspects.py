@@ -16,7 +16,7 @@ MAX_VERSIONS = 4
 
 
 class Suspects(NamedTuple):
-    candidates: list[Candidate]  # more than one are versions of it, in different files
+    candidates: list[Candidate]  # more than one are versions of it
     likeness: Likeness  # of their names to Octave's
 
 
@@ -55,7 +55,8 @@ class Lineup:
         if not chosen:
             return Finding(PortCause.MISSING, {"function": reference.name})
         files = {candidate.source.file for candidate in chosen}
-        versions = best[0] > Likeness.CONTAINS and len(files) == len(chosen) <= MAX_VERSIONS
+        apart = best[0] is Likeness.SYNONYM and len(files) == len(chosen)
+        versions = (best[0] > Likeness.SYNONYM or apart) and len(chosen) <= MAX_VERSIONS
         if len(chosen) > 1 and not versions:
             choices = [(str(candidate.source.path), candidate.name) for candidate in chosen]
             return Finding(PortCause.AMBIGUOUS, {"choices": choices})
@@ -73,7 +74,9 @@ class Lineup:
         if not function:
             return Likeness.NONE, False, False
         (least, most), returns = _arity(function), _returns(function)
-        enough = most >= wanted and returns if likeness is Likeness.CONTAINS else most >= wanted // 2
+        enough = (
+            most >= wanted and returns if likeness is Likeness.CONTAINS else most >= wanted // 2
+        )
         if not enough or least > wanted + 3:
             return Likeness.NONE, False, False
         fits = returns and least <= wanted <= most

@@ -87,11 +87,16 @@ def _is_not_in_library(error: BaseException) -> bool:
         return isinstance(error, ImportError)
     # NumPy explains a removed name from a module's own __getattr__, which takes no self.
     code = [frame.f_code for frame, _ in traceback.walk_tb(error.__traceback__)][-1]
-    return isinstance(error.obj, ModuleType) or (code.co_name, code.co_argcount) == ("__getattr__", 1)
+    return isinstance(error.obj, ModuleType) or (code.co_name, code.co_argcount) == (
+        "__getattr__",
+        1,
+    )
 
 
 def _summary(error: BaseException) -> str:
-    text = re.sub(r" \(/\S+\)$", "", str(error).strip().partition("\n")[0][:300])  # a library's path helps nobody
+    text = re.sub(
+        r" \(/\S+\)$", "", str(error).strip().partition("\n")[0][:300]
+    )  # a library's path helps nobody
     return f"{type(error).__name__}: {text}" if text else type(error).__name__
 
 

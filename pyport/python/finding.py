@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from pyport.core.errors import PyportError
 from pyport.core.files import read_text
+from pyport.python.effects import names_set_in
 from pyport.python.source import MAX_NOTEBOOK_BYTES, Broken, Source
-from pyport.python.toplevel import names_set_in
 
 MAX_FILES = 200
 MAX_DRIVERS = 3

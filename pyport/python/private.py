@@ -15,6 +15,7 @@ from contextlib import contextmanager, suppress
 from enum import Enum, auto
 from functools import wraps
 from pathlib import Path, PureWindowsPath
+from threading import get_ident
 from typing import Any
 
 MAX_COPIED_BYTES = 1_000_000_000
@@ -55,7 +56,7 @@ class Private:
         self._fetched: set[Path] = set()
         self._moved: set[Path] = set()  # copies that were written by their original's name
         self._budget = MAX_COPIED_BYTES
-        self._busy = False
+        self._busy: set[int] = set()  # the threads that are doing our own work
         self._spare: list[Path] = []
         self._borrowed: list[Path] = []
         sys.addaudithook(self._audit)
@@ -100,7 +101,7 @@ class Private:
     def _redirected(self, function: Callable[..., Any], writes: Callable[..., bool]) -> Any:
         @wraps(function)
         def redirected(*args: Any, **keywords: Any) -> Any:
-            if args and not self._busy and keywords.get("dir_fd") is None:
+            if args and get_ident() not in self._busy and keywords.get("dir_fd") is None:
                 args = (self._placed(args[0], writes(*args, **keywords)), *args[1:])
             return function(*args, **keywords)
 
@@ -126,7 +127,7 @@ class Private:
         return str(copy) if elsewhere else name
 
     def _audit(self, event: str, args: tuple[Any, ...]) -> None:
-        if event not in _WATCHED or self._busy:
+        if event not in _WATCHED or get_ident() in self._busy:
             return
         if event in _FORBIDDEN:
             raise Refused(_FORBIDDEN[event])
@@ -177,11 +178,11 @@ class Private:
     @contextmanager
     def _working(self) -> Iterator[None]:
         """Our own use of the files is not watched."""
-        self._busy = True
+        self._busy.add(get_ident())
         try:
             yield
         finally:
-            self._busy = False
+            self._busy.discard(get_ident())
 
 
 def _path(name: Any) -> Path | None:

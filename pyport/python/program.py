@@ -107,7 +107,10 @@ class Program:
         package = _package(self.script)
         roots = [file.parent, *file.parents[len(package) : len(package) + 1], root or file.parent]
         own = [str(private.copy_of(folder)) for folder in dict.fromkeys(roots)]
-        self._path = own[:1] + self.workspace.libraries + own[1:]
+        # `python -m` puts the working folder on the path, and no result may depend on that.
+        mine = set(map(str, [self.workspace.home, *roots]))
+        libraries = [entry for entry in self.workspace.libraries if entry not in mine]
+        self._path = own[:1] + libraries + own[1:]
         main = self.modules["__main__"] = ModuleType("__main__")
         vars(main).update(__file__=str(private.copy_of(file)), __package__=".".join(package))
         if self.script.path.suffix == ".ipynb":
@@ -200,5 +203,7 @@ def _package(script: Source) -> list[str]:
         k for k, f in enumerate([*folders, None]) if not f or not (f / "__init__.py").is_file()
     )
     imports = [node for node in script.tree.body if isinstance(node, ast.ImportFrom)]
-    levels = [node.level or (node.module or "").startswith(f"{folders[0].name}.") for node in imports]
+    levels = [
+        node.level or (node.module or "").startswith(f"{folders[0].name}.") for node in imports
+    ]
     return [folder.name for folder in folders[: max([depth, *levels])]][::-1]

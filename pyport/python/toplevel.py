@@ -8,19 +8,26 @@ import __future__
 import ast
 import copy
 import importlib.util
-import re
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from types import ModuleType
 from typing import Any, NamedTuple
 
 from pyport.core.limits import OutOfTime, time_limit
+from pyport.python.effects import (
+    DEFINITIONS,
+    IMPORTS,
+    bound_in,
+    changed_in,
+    executed,
+    names_set_in,
+    read_in,
+    rebound_in,
+)
+from pyport.python.inert import Inert
 from pyport.python.reach import Namespace, reach
 from pyport.python.source import Source
-
-_DEFINITIONS = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
-_IMPORTS = ast.Import | ast.ImportFrom
 
 
 class Skip(NamedTuple):
@@ -43,6 +50,7 @@ class TopLevel:
     ) -> None:
         self._seconds, self._is_users, self._after = seconds, is_users, after
         self._left = seconds / 2
+        self._sources: dict[str, Source] = {}
         self._doubts: dict[int, dict[str, Skip]] = {}
         self._exit: Skip | None = None
         self.skips: list[Skip] = []
@@ -53,6 +61,7 @@ class TopLevel:
         return self._doubts.setdefault(id(namespace), {})
 
     def run(self, source: Source, namespace: Namespace) -> None:
+        self._sources[source.file] = source
         broken = list(source.broken)
         for node in [*source.tree.body, None]:
             while broken and (node is None or broken[0].line < node.lineno):
@@ -64,7 +73,7 @@ class TopLevel:
                 self._statement(node, source.file, namespace)
 
     def _statement(self, node: ast.stmt, file: str, namespace: Namespace) -> None:
-        if isinstance(node, _IMPORTS) and len(node.names) > 1:
+        if isinstance(node, IMPORTS) and len(node.names) > 1:
             for alias in node.names:
                 one = copy.copy(node)
                 one.names = [alias]
@@ -80,7 +89,7 @@ class TopLevel:
 
     def _simple(self, node: ast.stmt, file: str, namespace: Namespace) -> None:
         inherited, outer = self._doubt_in(node, namespace), self.trusted
-        if isinstance(node, _DEFINITIONS) and node.name in namespace:
+        if isinstance(node, DEFINITIONS) and node.name in namespace:
             inherited = inherited or self._exit  # Python would never have come this far
         self.trusted = outer and not inherited
         try:
@@ -90,16 +99,16 @@ class TopLevel:
         if cause := inherited or skip:
             self._spoil(node, namespace, cause)
         else:
-            for name in _rebound(node):
+            for name in rebound_in(node):
                 self.doubts(namespace).pop(name, None)
         if isinstance(node, ast.ImportFrom):
             self._import_doubts(node, namespace)
-        self._after(namespace, _rebound(node))
+        self._after(namespace, rebound_in(node))
 
     def _attempt(
         self, node: ast.stmt | ast.expr, file: str, namespace: Namespace
     ) -> tuple[Any, Skip | None]:
-        imports = any(isinstance(part, _IMPORTS) for part in _executed(node))
+        imports = any(isinstance(part, IMPORTS) for part in executed(node))
         limit = self._seconds if imports else self._seconds / (10 if self._left > 0 else 200)
         started = time.process_time()
         try:
@@ -110,7 +119,9 @@ class TopLevel:
                 value = eval(code, namespace)
                 return mode == "eval" and bool(value), None
         except (Exception, SystemExit, KeyboardInterrupt, OutOfTime) as error:
-            self.skips.append(Skip(file, node.lineno, error, isinstance(node, _DEFINITIONS | _IMPORTS)))
+            self.skips.append(
+                Skip(file, node.lineno, error, isinstance(node, DEFINITIONS | IMPORTS))
+            )
             self._exit = self.skips[-1] if isinstance(error, SystemExit) else self._exit
             return None, self.skips[-1]
         finally:
@@ -120,7 +131,7 @@ class TopLevel:
         """The doubt over anything that this reads, itself or in the functions that it names."""
         if not any(self._doubts.values()):
             return None
-        names = _read(node)
+        names = read_in(node)
         reads = [(namespace, name) for name in names]
         for read in reach([namespace.get(name) for name in names], self._is_users).reads:
             if read.name in read.namespace:  # to use one that is not there is to fail anyway
@@ -128,14 +139,25 @@ class TopLevel:
         return next((self.doubts(n)[name] for n, name in reads if name in self.doubts(n)), None)
 
     def _spoil(self, node: ast.stmt, namespace: Namespace, skip: Skip) -> None:
-        spoilt = [(namespace, name) for name in _bound(node)]
-        named = [namespace.get(name) for name in _read(node)]
+        spoilt = [(namespace, name) for name in bound_in(node)]
+        named = [namespace.get(name) for name in read_in(node)]
         within = reach(named, self._is_users)
         spoilt += [write[:2] for write in within.writes]
-        # Settings are kept in lists, dicts and objects, which any use may have changed.
-        used = [(namespace, name) for name in _read(node)] + [read[:2] for read in within.reads]
-        spoilt += [(home, name) for home, name in used if self._is_setting(home.get(name))]
-        for part in _executed(node):
+        # A function that changes one of its parameters may be changing any setting in reach.
+        changed, parameters = changed_in(node), set()
+        for code in (function.__code__ for function in within.functions):
+            source = self._sources.get(code.co_filename)
+            inside = (
+                changed_in(source.definitions.get(code.co_firstlineno, node)) if source else set()
+            )
+            changed |= inside - set(code.co_varnames)
+            parameters |= inside & set(code.co_varnames[: code.co_argcount])
+        for home, name in [(namespace, n) for n in read_in(node)] + [r[:2] for r in within.reads]:
+            value = home.get(name)
+            in_place = name in changed and not isinstance(value, ModuleType | Inert)
+            if in_place or parameters and self._is_setting(value):
+                spoilt.append((home, name))
+        for part in executed(node):
             match part:
                 case ast.Attribute(ast.Name(name), attribute, ast.Store()):
                     if isinstance(module := namespace.get(name), ModuleType):
@@ -167,55 +189,3 @@ def future_flags(namespace: Namespace) -> int:
     """A statement compiled alone must still heed `from __future__ import annotations`."""
     wanted = namespace.get("annotations") is __future__.annotations
     return __future__.annotations.compiler_flag if wanted else 0
-
-
-def names_set_in(text: str) -> list[str]:
-    """What code that does not parse seems to set."""
-    found = re.findall(
-        r"(?m)^(?:def|class)\s+(\w+)|^(\w+)\s*=|^(?:import|from)\b.*?(\w+)\s*$", text
-    )
-    return ["".join(groups) for groups in found]
-
-
-def _executed(node: ast.AST) -> Iterator[ast.AST]:
-    """The parts that run with the statement. A function's body waits until it is called."""
-    parts = [node]
-    for part in parts:
-        if isinstance(part, ast.FunctionDef | ast.AsyncFunctionDef):
-            parts += part.decorator_list
-        elif not isinstance(part, ast.Lambda):
-            parts += ast.iter_child_nodes(part)
-    return iter(parts)
-
-
-def _read(node: ast.AST) -> list[str]:
-    names = [p.id for p in _executed(node) if isinstance(p, ast.Name) and type(p.ctx) is ast.Load]
-    return names + _bound(node) if isinstance(node, ast.AugAssign) else names
-
-
-def _bound(node: ast.AST) -> list[str]:
-    """The names that a statement may bind, or whose elements or attributes it may set."""
-    if isinstance(node, _DEFINITIONS):
-        return [node.name]
-    names, local = [], set()
-    for part in _executed(node):
-        if isinstance(part, ast.comprehension):
-            local |= set(ast.walk(part.target))
-        elif isinstance(part, _DEFINITIONS):
-            names.append(part.name)
-        elif isinstance(part, ast.alias):
-            names.append(part.asname or part.name.partition(".")[0])
-        elif isinstance(getattr(part, "ctx", None), ast.Store) and part not in local:
-            while isinstance(part, ast.Subscript | ast.Attribute):
-                part = part.value
-            names += [part.id] if isinstance(part, ast.Name) else []
-    return names
-
-
-def _rebound(node: ast.stmt) -> list[str]:
-    """The names that a statement surely gives a new value."""
-    if isinstance(node, ast.Assign | ast.AnnAssign):
-        return [
-            p.id for p in _executed(node) if isinstance(p, ast.Name) and type(p.ctx) is ast.Store
-        ]
-    return _bound(node) if isinstance(node, _DEFINITIONS | _IMPORTS) else []

@@ -65,7 +65,9 @@ def judged(verdict, write):
 def test_a_convention_differs_until_it_is_allowed(judged, name, port, allow):
     strict = judged(name, port)
     assert strict.verdict == "differ"
-    assert "only difference" in strict.message.split("\n")[0] and f"--allow {allow}." in strict.message
+    assert (
+        "only difference" in strict.message.split("\n")[0] and f"--allow {allow}." in strict.message
+    )
     allowed = judged(name, port, allow=allow)
     assert (allowed.verdict, allowed.allowed) == ("match", allow.split(","))
     assert "Allowed: " in allowed.message
@@ -109,7 +111,9 @@ def test_two_optimisers(verdict, write):
     assert "--tolerance" in strict.message
     loose = verdict(reference, port, call, tolerance=1e-3)
     assert loose.verdict == "match" and "tolerance of 0.001" in loose.message
-    assert verdict(reference, lambda A, b: 1.01 * port(A, b), call, tolerance=1e-3).verdict == "differ"
+    assert (
+        verdict(reference, lambda A, b: 1.01 * port(A, b), call, tolerance=1e-3).verdict == "differ"
+    )
 
 
 @pytest.mark.parametrize("options", [{"allow": "one-based"}, {"tolerance": 0}, {"tolerance": 5}])

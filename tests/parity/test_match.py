@@ -58,12 +58,13 @@ def test_a_history_that_falls_to_rounding_noise(verdict):
         for _ in range(iterations):
             theta = theta - alpha / len(y) * x.T @ (x @ theta - y)
             history.append(np.mean((x @ theta - y) ** 2) / 2)
-        assert history[-1] < 1e-25
         return theta, history
 
     x = "[1 -1.3; 1 0.1; 1 0.7; 1 1.9]"
     call = f"gradientDescentMulti({x}, {x} * [0.3; 1.7], [0.1; 0.2], 0.5, 300)"
     assert verdict("gradientDescentMulti", vectorised, call).verdict == "match"
+    x = np.array([[1, -1.3], [1, 0.1], [1, 0.7], [1, 1.9]])
+    assert vectorised(x, x @ [0.3, 1.7], np.array([0.1, 0.2]), 0.5, 300)[1][-1] < 1e-25
 
 
 @pytest.mark.parametrize("alpha, iterations", [(1.4, 200), (10, 400), (0.01, 0)])

@@ -24,7 +24,12 @@ def stats(x, ddof=1, kind=dict):
         (STATS, "[1 2.5 7]", lambda x: stats(x, kind=SimpleNamespace), None),
         (STATS, "[1 2.5 7]", lambda x: stats(x, ddof=0), "y.more.spread is 3.12"),
         (STATS, "[1 2.5 7]", lambda x: {"centre": x.mean()}, "y.more is there in Octave but not"),
-        ("y = x.w' * x.w + x.b;", "struct('w', [1.5; 2], 'b', 3)", lambda x: x.w @ x.w + x["b"], None),
+        (
+            "y = x.w' * x.w + x.b;",
+            "struct('w', [1.5; 2], 'b', 3)",
+            lambda x: x.w @ x.w + x["b"],
+            None,
+        ),
         ("y = {x, 'a'};", "[1.5 2]", lambda x: [x, "a"], None),
         ("y = {x, 'a'};", "[1.5 2]", lambda x: [x + 1, "a"], "y{1}(1) is 1.5"),
         ("y = {x, 'a'};", "[1.5 2]", lambda x: [x], "1x2 in Octave but has shape (1,)"),

@@ -78,7 +78,9 @@ def test_a_form_earns_a_match_only_if_the_program_shows_it(verdict, write, body,
     unseen = verdict("computeCostMulti", write("p.py", code))
     assert (unseen.verdict, unseen.fix) == ("unchecked", None)
     assert f"--as 'cost({call})'" in unseen.message
-    assert verdict("computeCostMulti", write("p.py", code), call_as=f"cost({call})").verdict == "match"
+    assert (
+        verdict("computeCostMulti", write("p.py", code), call_as=f"cost({call})").verdict == "match"
+    )
     seen = verdict("computeCostMulti", write("p.py", f"{code}{DATA}cost({own_call})\n"))
     assert (seen.verdict, seen.call) == ("match", f"cost({call})")
 
@@ -88,7 +90,9 @@ def test_the_call_may_be_in_a_script_that_imports_the_port(verdict, write, drive
     body, own_call, call = UNUSUAL[0]
     port = write("work/p.py", f"{NP}def cost(X, y, theta):\n    return {body}\n")
     module = "p" if "/" in driver else "work.p"
-    write(driver, f"{NP}{DATA}from {module} import cost\nif __name__ == '__main__': cost({own_call})")
+    write(
+        driver, f"{NP}{DATA}from {module} import cost\nif __name__ == '__main__': cost({own_call})"
+    )
     assert verdict("computeCostMulti", port).call == f"cost({call})"
 
 
@@ -111,7 +115,9 @@ def test_what_the_program_passes_beside_octaves_arguments(verdict, write):
     code = "def cost(X, y, theta, total, k, mode):\n"
     code += "    return total((X @ theta - y) ** 2) / k / {'half': 2}[mode]\n"
     code += "def add(v):\n    return v.sum()\n"
-    result = verdict("computeCostMulti", write("p.py", f"{NP}{code}{DATA}cost(X, y, w, add, 5, 'half')"))
+    result = verdict(
+        "computeCostMulti", write("p.py", f"{NP}{code}{DATA}cost(X, y, w, add, 5, 'half')")
+    )
     assert result.call == "cost(x, y.ravel(), theta.ravel(), add, x.shape[0], 'half')"
     assert result.verdict == "match"
 

@@ -72,9 +72,18 @@ def test_a_skipped_statement_that_may_matter_is_named(verdict, write, code, caus
     assert outcome(result) == ("unchecked", cause, line)
 
 
-def test_settings_that_a_skipped_call_may_have_changed(verdict, write):
-    code = "S = {'k': 2}\nS.update(open('absent'))\n" + SCALED.replace("K", "S['k']")
-    assert verdict("computeCostMulti", write("p.py", NP + code)).cause == "skipped statement"
+@pytest.mark.parametrize(
+    "code, expected",
+    [
+        ("S.update(open('absent'))", "unchecked"),
+        ("def load():\n    S['k'] = open('absent')\nload()", "unchecked"),
+        ("def load(into):\n    into['k'] = open('absent')\nload(S)", "unchecked"),
+        ("def main():\n    cost(open('absent'), S['k'], 0)\nmain()", "match"),
+    ],
+)
+def test_settings_that_a_skipped_call_may_have_changed(verdict, write, code, expected):
+    code = f"{NP}S = dict(k=2)\n" + SCALED.replace("K", "S['k']") + code
+    assert verdict("computeCostMulti", write("p.py", code)).verdict == expected
 
 
 def test_a_doubt_ends_when_the_name_is_set_again(verdict, write):
