@@ -40,15 +40,6 @@ class Step(NamedTuple):
     value: Array | None  # None if it is over the budget on its own
 
 
-class Failure(NamedTuple):
-    """Why there is no answer."""
-
-    cause: str
-    message: str
-    file: str = ""
-    line: int | None = None
-
-
 class Structure(Enum):
     """Something true of all the given inputs, which a port may reasonably take for granted."""
 
@@ -65,7 +56,7 @@ class Case(NamedTuple):
     breaks: Structure | None = None  # a port that fails only here matches, with a hazard
 
 
-@dataclass
+@dataclass(frozen=True)
 class Run:
     """One call.
 
@@ -78,7 +69,6 @@ class Run:
     failure: Finding | None = None
     trace: list[Step] = field(default_factory=list)
     noise: list[Array] = field(default_factory=list)
-    changed: list[str] = field(default_factory=list)  # arguments that the call altered
 
 
 def same_answers(a: Run, b: Run) -> bool:
@@ -86,7 +76,7 @@ def same_answers(a: Run, b: Run) -> bool:
     return not (a.failure or b.failure) and all(map(identical, a.outputs, b.outputs))
 
 
-@dataclass
+@dataclass(frozen=True)
 class Reference:
     """An Octave function or script and its runs, live or recorded."""
 
@@ -104,5 +94,5 @@ class Reference:
     # A script has no parameters and one run. Its outputs are the values that can be compared.
     script: bool = False
     results: list[str] = field(default_factory=list)  # printed, or computed and never used
-    printed: dict[str, int] = field(default_factory=dict)  # lines of results that are no variable
+    printed: dict[str, Site] = field(default_factory=dict)  # results that no variable still holds
     left_out: dict[str, Finding] = field(default_factory=dict)  # why each cannot be compared

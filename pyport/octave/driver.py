@@ -13,7 +13,7 @@ from pyport.core.values import Value
 from pyport.octave import probes, tree
 from pyport.octave.calls import DRIVER, confined, failure_from, steps_from
 from pyport.octave.causes import OctaveCause
-from pyport.octave.flow import FIGURES, variables
+from pyport.octave.flow import FIGURES, is_literal, never_used, variables
 from pyport.octave.packing import NoCounterpart, to_text, unpack
 from pyport.octave.session import Interrupted, Octave
 from pyport.octave.source import MFile, blanked
@@ -29,7 +29,7 @@ _LINK = "; clear -v pyport_seen pyport_on; global pyport_seen pyport_on;"
 
 
 class Printed(NamedTuple):
-    """Something that a script prints: a variable, or else the value of an expression."""
+    """A result of a script, after a statement: a variable, or else an expression's value."""
 
     statement: Statement
     variable: str
@@ -160,16 +160,28 @@ def _nudging(script: MFile, seed: int) -> probes.Probes:
 
 
 def printed_by(script: MFile) -> list[Printed]:
+    """What it prints, and what it computes and never uses. A typed-in value is no result."""
     own = variables(*script.commands) | _loaded(script)
+    unused = never_used(script)
+    typed: set[str] = set()
     found = []
     for statement in top_level(script):
-        for node in _shown(statement.node):
-            while isinstance(node, tree.Unary) and node.operator in ("'", ".'"):
-                node = node.operand
-            name = tree.root(node)
-            if name in own or name not in FIGURES:
-                found.append(Printed(statement, name if name in own else "", node))
+        node = statement.node
+        typed -= {*statement.targets}
+        if isinstance(node, tree.Assign) and is_literal(node) and _is_command(script, statement):
+            typed |= {*statement.targets}
+        for shown in _shown(node):
+            name = tree.root(shown)
+            if name not in typed and (name in own or name not in FIGURES):
+                found.append(Printed(statement, name if name in own else "", shown))
+        for name, command in unused:
+            if command.span.end == statement.end:
+                found.append(Printed(statement, name, tree.Name(command.span, name)))
     return found
+
+
+def _is_command(script: MFile, statement: Statement) -> bool:
+    return any(c.span[2:] == (statement.start, statement.end) for c in script.commands)
 
 
 def _loaded(script: MFile) -> set[str]:
@@ -197,6 +209,8 @@ def _worded(node: Node) -> Iterator[Node]:
         )
         for argument in arguments[:1] if name.endswith("2str") else arguments[to_file:]:
             yield from _worded(argument)
+    elif isinstance(node, tree.Unary) and node.operator in ("'", ".'"):
+        yield from _worded(node.operand)
     elif isinstance(node, tree.Matrix):
         for item in (item for row in node.rows for item in row):
             yield from _worded(item)
@@ -210,10 +224,14 @@ def _showing(script: MFile) -> probes.Probes:
         if statement.loops:
             continue
         if variable:
-            yield statement.end, f"; pyport_shown({number}, {variable});"
+            yield statement.end, _showing_variable(number, variable)
         elif isinstance(statement.node, tree.Evaluate) and node is statement.node.value:
             if "ans" not in tree.names(node):  # it may give no value at all
                 yield statement.start, " ans = []; "
-            yield statement.end, f"; if exist('ans', 'var'), pyport_shown({number}, ans); end;"
+            yield statement.end, _showing_variable(number, "ans")
         elif not probes.may_be_several(node):
             yield from probes.around(node, f"pyport_shown({number}, ", ")")
+
+
+def _showing_variable(number: int, name: str) -> str:
+    return f"; if exist('{name}', 'var'), pyport_shown({number}, {name}); end;"

@@ -37,7 +37,7 @@ RANDOM = frozenset(
 )
 FIGURES = frozenset(DRAWING)
 
-_MEASURES = ("columns", "length", "numel", "rows", "size")
+_IDLE = ("columns", "length", "numel", "rows", "size", "zeros")  # they compute no result
 _JUMPED = ""  # among tainted names: whether we get here at all is tainted
 
 
@@ -130,9 +130,10 @@ def _reads(assign: tree.Assign) -> list[str]:
     return tree.names(assign.value, *partial)
 
 
-def never_used(script: MFile) -> list[str]:
-    """The variables that a script computes and then never reads. Plotting one does not count."""
-    unread: dict[str, None] = {}
+def never_used(script: MFile) -> list[tuple[str, Node]]:
+    """Each variable that a command computes and no later one reads. Plotting it does not count."""
+    unread: dict[str, Node] = {}
+    lost = []
     own = variables(*script.commands)
     for command in script.commands:
         read, computed = set(), []
@@ -140,16 +141,22 @@ def never_used(script: MFile) -> list[str]:
             if isinstance(node, tree.Assign):
                 targets = [name for name in map(tree.root, node.targets) if name]
                 read.update(set(_reads(node)) - {*targets})
-                if tree.root(node.value) in _MEASURES:
-                    read.update(targets)
-                elif tree.names(node.value) or node is not command:
-                    computed += targets
-                else:  # a setting, such as `alpha = 0.01`
-                    read.update(targets)
+                is_setting = node is command and is_literal(node)
+                computed += [] if is_setting or tree.root(node.value) in _IDLE else targets
+                unread = {n: by for n, by in unread.items() if n not in _reads(node)}
+                lost += [(n, unread.pop(n)) for n in targets if n in unread and node is command]
             elif not (isinstance(node, tree.Evaluate) and tree.root(node.value) in FIGURES - own):
                 read.update(tree.names(node))
-        unread = dict.fromkeys(name for name in [*unread, *computed] if name not in read)
-    return list(unread)
+        unread |= dict.fromkeys(computed, command)
+        unread = {name: by for name, by in unread.items() if name not in read}
+    return [*lost, *unread.items()]
+
+
+def is_literal(assign: tree.Assign) -> bool:
+    """Whether it only sets a variable to a value that is typed in."""
+    computes = tree.Name | tree.Binary | tree.Lambda
+    is_whole = not assign.operator and isinstance(assign.targets[0], tree.Name)
+    return is_whole and not any(isinstance(node, computes) for node in tree.walk(assign.value))
 
 
 def _simple(command: Node) -> Iterator[Node]:

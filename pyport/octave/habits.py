@@ -1,7 +1,7 @@
 """What a function's code does with its arguments. It decides which other inputs are fair to try."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from enum import Flag, auto
 from typing import TypeVar
@@ -71,6 +71,7 @@ class Habits:
         self._main = file.name
         self._uses: dict[_Variable, Use] = defaultdict(lambda: Use.NONE)
         self._options: dict[_Variable, set[float | str]] = defaultdict(set)
+        self._limits: dict[_Variable, set[float]] = defaultdict(set)
         self._flows: dict[_Variable, set[_Variable]] = defaultdict(set)  # where a value goes on to
         self._feeds: dict[str, set[str]] = defaultdict(set)  # all that a name is computed from
         self.words: set[str] = set()  # the functions, operators and keywords
@@ -96,6 +97,11 @@ class Habits:
         """The numbers and texts that it is tested for."""
         reached = _reached({(self._main, parameter)}, self._flows)
         return set().union(*(self._options[variable] for variable in reached))
+
+    def limits(self, parameter: str) -> list[float]:
+        """The numbers that it is compared with."""
+        reached = _reached({(self._main, parameter)}, self._flows)
+        return sorted(set().union(*(self._limits[variable] for variable in reached)))
 
     def _read(self, name: str) -> list[str]:
         """Learn from one function. Returns those that it calls, without a handle."""
@@ -198,11 +204,13 @@ class Habits:
         if name in ORDERINGS | ROUNDINGS:
             self._compare(arguments if len(arguments) == 2 else arguments[:1])
 
-    def _compare(self, sides: Iterable[Node], *, in_order: bool = True) -> None:
-        for side in sides:
-            self.compared.update(tree.names(side))
-            number = self._constants.get(tree.root(side), _number(side))
-            self.thresholds.update([] if number is None or not (in_order or number) else [number])
+    def _compare(self, sides: Sequence[Node], *, in_order: bool = True) -> None:
+        self.compared.update(tree.names(*sides))
+        numbers = (self._constants.get(tree.root(side), _number(side)) for side in sides)
+        limits = {number for number in numbers if number is not None and (in_order or number)}
+        self.thresholds |= limits
+        for variable in self._carried(*sides):
+            self._limits[variable] |= limits
 
     def _match(self, *sides: Node | None) -> None:
         items = [item for side in sides for item in _items(side)]

@@ -15,10 +15,11 @@ from pyport.octave.habits import INVERSES, ORDERINGS, ROUNDINGS
 from pyport.parity.domain import Kind, Manner, Style
 from pyport.parity.noise import is_floor, measure_noise
 from pyport.parity.patterns import Pattern
-from pyport.parity.sizes import SMALL, VALUE, Sizes
+from pyport.parity.sizes import SMALL, Sizes
 from pyport.parity.template import Template, is_real
 
 MAX_TEMPLATES = 3
+MAX_POINTS = 16
 ATTEMPTS = 4
 SURE = 3  # cases that even a slow function gets
 SLOW = 1.0  # seconds of processor time for making those
@@ -52,7 +53,8 @@ def derived_runs(
     kinds: dict[Hashable, Case] = {}
     for case in sorted(given, key=_telling):
         kinds[tuple(map(_kind, case.arguments))] = case
-    chosen = sorted(kinds.values(), key=_telling, reverse=True)[:MAX_TEMPLATES]
+    chosen = sorted(kinds.values(), key=_telling, reverse=True)
+    chosen = chosen[: 1 if function.habits.solvers else MAX_TEMPLATES]
     templates = [Template(function, case, seconds) for case in chosen if case.arguments]
     wishes = [
         Wish(template, recipe)
@@ -98,25 +100,30 @@ def _recipes(template: Template) -> list[Recipe]:
     if template.habits.takes_steps:  # whether a step lands on a tie is up to rounding
         recipes = [recipe for recipe in recipes if recipe.manner.style != Style.TIES]
     if template.is_all_numbers and template.domains:
-        more = [_TIES, _TIES, _WIDE] * (3 if words & (ORDERINGS | ROUNDINGS) else 1)
+        more = [_TIES, _WIDE, _NEAR._replace(manner=Manner(Style.NEAR, spread=2.5))]
+        more *= min(len(template.domains), 3) if words & (ORDERINGS | ROUNDINGS) else 1
         recipes += [recipe._replace(first=5 + k) for k, recipe in enumerate(more)]
+    counted = [d for d in template.domains if d.kind != Kind.COUNT or template.is_all_numbers]
+    for point in range(min(max((len(d.points) for d in counted), default=0), MAX_POINTS)):
+        recipes.append(Recipe("a number near a limit", Manner(point=point), 3))
     return recipes
 
 
 def _draft(wish: Wish, attempt: int) -> Case:
     template, (words, manner, first, rows) = wish
+    first = 2 if attempt else first
     layout = template.layout
     steps = iter(template.random.integers(1, 3, len(layout.ties)).tolist())
     sizes: Sizes = layout.base
     if attempt < 2:
-        sizes = layout.assigned(layout.ties, first, steps, rows=rows)
+        sizes = layout.assigned(layout.ties, first, steps, rows=max(rows, 24 * attempt))
     elif attempt == 2:
         sizes = sizes | {slot: sizes[slot] + 2 for tie in layout.ties for slot in tie}
+    # A long run shows a port's early stop, and a short one what convergence would hide.
     if manner.style == Style.NEAR and not attempt or template.habits.solvers:
-        # A long run reaches what a short one cannot, such as a port's early stop.
-        alone = [tie[0] for tie in layout.ties if len(tie) == 1 and tie[0].axis == VALUE]
-        counts = [slot for slot in alone if template.domains[slot.array].kind == Kind.COUNT]
-        sizes = sizes | {s: layout.given[s] for s in counts if layout.given[s] > 2 * SMALL}
+        sizes = sizes | {s: layout.given[s] for s in layout.passes if layout.given[s] > 2 * SMALL}
+    elif manner.style == Style.FRESH and attempt < 3:
+        sizes = sizes | dict.fromkeys(layout.passes, wish.recipe.first)
     manner = manner._replace(spread=manner.spread / (1, 1.6, 3, 3)[attempt], cautious=attempt == 3)
     return template.draft(f"{template.case.label}, with {words}", sizes, manner)
 
@@ -208,7 +215,7 @@ def _without_ones(templates: list[Template], found: list[Run]) -> Iterator[Case]
             table[:, 0] = np.resize(
                 [2, 1, 3] if table.dtype != float else [0.5, 1.5, 1], len(table)
             )
-        if ones:
+        if ones and not template.habits.solvers:
             label = f"{template.case.label}, with a first column that is not ones"
             yield Case(label, tuple(arguments), True, Structure.ONES)
 

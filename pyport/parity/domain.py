@@ -4,6 +4,7 @@ It is read from the given values and from what the code does with them. A name i
 reason to stay closer to what was given.
 """
 
+import itertools
 import re
 from enum import Enum, auto
 from typing import NamedTuple
@@ -12,7 +13,7 @@ import numpy as np
 
 from pyport.core.values import Array
 from pyport.octave.habits import ROUNDINGS, Habits, Use
-from pyport.parity.patterns import SUMS, Pattern, imposed, is_sound, patterns_of
+from pyport.parity.patterns import SQUARE, SUMS, Pattern, imposed, is_sound, patterns_of
 
 SIZE_NAME = re.compile(r"[mnMN]|n_?[a-zA-Z]{3,}s|n[_A-Z].*|num.*|.*([sS]ize|[cC]ount)|len(gth)?")
 _WHOLE_NAME = re.compile(r"[ijkK]|deg(ree)?|order|.*(iter|epoch|steps).*")
@@ -47,12 +48,13 @@ class Manner(NamedTuple):
     spread: float = 1
     cautious: bool = False  # whole numbers stay whole, and signs as they were
     marks: tuple[float, ...] = ()  # values that a tie should land on
+    point: int | None = None  # which of its `points` a single number takes
 
 
 class Domain:
     def __init__(self, name: str, parameter: str, given: Array, habits: Habits) -> None:
         self.name, self.given, self.habits = name, given, habits
-        self.use = habits.use(parameter)
+        self.use, self.limits = habits.use(parameter), habits.limits(parameter)
         self.known = given[np.isfinite(given)].real.astype(float)
         self.distinct = np.unique(self.known)
         self.whole = bool(np.isrealobj(given) and (self.known == self.known.round()).all())
@@ -151,12 +153,28 @@ class Domain:
             found.discard(Pattern.EVEN_STEPS)
         return found - {Pattern.ONE_HOT}
 
+    @property
+    def points(self) -> list[float]:
+        """For a single number: each limit that the code sets it, and a value on either side."""
+        if self.given.size > 1 or self.kind not in (Kind.DATA, Kind.WHOLE, Kind.COUNT):
+            return []
+        gaps = [high - low for low, high in itertools.pairwise(self.limits)]
+        step = min([1.0, *gaps, *(abs(limit) for limit in self.limits if limit)]) * 0.375
+        step = step if self.kind == Kind.DATA else 1
+        points = [limit + side * step for side in (0, 1, -1) for limit in self.limits]
+        points += [limit * 1.75 // 1 for limit in self.limits if abs(limit) > 4]
+        fit = (p for p in points if self.kind == Kind.DATA or p == round(p))
+        return [p for p in dict.fromkeys(fit) if self.signed or p * self.known[0] > 0]
+
     def draw(
         self, shape: tuple[int, ...], count: int, manner: Manner, random: np.random.Generator
     ) -> Array:
         """`count` is the value of a count, or the number of labels."""
         if self.kind == Kind.FIXED:
             return np.resize(self.given, shape)
+        if manner.point is not None and (points := self.points):
+            return np.full(shape, points[manner.point % len(points)], self.given.dtype)
+        patterns = self.patterns if len({*shape}) == 1 else self.patterns - SQUARE
         for _ in range(20):
             if self.kind == Kind.COUNT:
                 values = np.full(shape, float(count))
@@ -168,8 +186,8 @@ class Domain:
                 values = np.array([[self._number(manner, random)]])
             else:
                 values = self._numbers(shape, manner, random)
-            values = imposed(self.patterns, values, random)
-            if is_sound(values, self.patterns, mask=self.kind == Kind.CHOICE):
+            values = imposed(patterns, values, random)
+            if is_sound(values, patterns, mask=self.kind == Kind.CHOICE):
                 break
         if np.iscomplexobj(self.given):
             values = values + 1j * random.normal(size=shape).round(2)
@@ -202,7 +220,7 @@ class Domain:
         if self.habits.solvers and 0 < size < 1e-3:  # a tolerance
             return value
         if manner.style == Style.NEAR and value:
-            return value * round(random.uniform(0.5, 0.9), 2)
+            return value * round(random.uniform(0.5, 0.9) * manner.spread, 2)
         if manner.style == Style.TIES and self.signed:
             return float(random.choice([*manner.marks, 0, 0.5, -0.5, 1, 2.5, -2.5]))
         if manner.style == Style.TIES:
@@ -231,6 +249,7 @@ class Domain:
             pool = [0.25, 0.5, 0.75] if self.unit else [1, 2, 3] if whole else [0.5, 1, 2, 2.5]
             pool = [*pool, *([0] if signed or 0 in self.distinct else [])]
             pool += [abs(mark) for mark in manner.marks if self._allows(abs(mark), signed)]
+            pool += [abs(mark) + 1 for mark in manner.marks if abs(mark) > 2.5 and not self.unit]
             values = random.permutation(np.resize(random.permutation(pool), np.prod(shape)))
             values = values.reshape(shape).astype(float)
         elif self.kind == Kind.WHOLE and manner.cautious:

@@ -32,14 +32,16 @@ def measure_noise(function: Function, runs: list[Run], seconds: float) -> list[R
     inverts = function.habits.words & INVERSES
     measured = dict(enumerate(runs))
     waiting = list(measured)
-    for exact in _Exact:
+    # A solver is slow, and no port shares its rounding: one sample shows whether it has converged.
+    solver = bool(function.habits.solvers)
+    for exact in [_Exact.NONE] if solver else _Exact:
         if exact == _Exact.IN_TABLES and not inverts:
             continue
-        some = _measured(function, [runs[k] for k in waiting], seconds, FEW, exact)
+        some = _measured(function, [runs[k] for k in waiting], seconds, 1 if solver else FEW, exact)
         measured |= zip(waiting, some, strict=True)
         settled = [k for k in waiting if _is_settled(measured[k], exact)]
         # Where the noise decides the verdict, a few samples could all be small by chance.
-        noisy = [k for k in settled if _is_noisy(measured[k]) and not function.habits.solvers]
+        noisy = [k for k in settled if _is_noisy(measured[k]) and not solver]
         some = _measured(function, [runs[k] for k in noisy], seconds, MANY, exact)
         measured |= zip(noisy, some, strict=True)
         waiting = [k for k in waiting if not _is_settled(measured[k], exact)]

@@ -28,7 +28,7 @@ class Pattern(Enum):
     EVEN_STEPS = auto()
 
 
-SQUARE = {Pattern.SYMMETRIC, Pattern.HOLLOW, Pattern.UPPER, Pattern.LOWER}
+SQUARE = {Pattern.SYMMETRIC, Pattern.DEFINITE, Pattern.HOLLOW, Pattern.UPPER, Pattern.LOWER}
 SUMS = {Pattern.COLUMN_SUMS: 0, Pattern.ROW_SUMS: 1}
 _NORMS = {Pattern.COLUMN_NORMS: 0, Pattern.ROW_NORMS: 1}
 
@@ -87,7 +87,7 @@ def _of_table(a: Array) -> set[Pattern]:
 @np.errstate(all="ignore")
 def imposed(patterns: set[Pattern], a: Array, random: np.random.Generator) -> Array:
     if Pattern.ONE_HOT in patterns:
-        return np.equal.outer(random.permutation(len(a)) % a.shape[1], range(a.shape[1])) * 1.0
+        return np.array([np.eye(a.shape[1])[k % a.shape[1]] for k in random.permutation(len(a))])
     if Pattern.ORTHONORMAL in patterns:
         return np.linalg.qr(a)[0] if len(a) >= a.shape[1] else a
     if patterns & SQUARE:

@@ -65,7 +65,8 @@ def _saved_script(reference: Reference) -> dict[str, Any]:
         variable: {"reason": names[finding.cause], **finding.facts}  # type: ignore[index]
         for variable, finding in reference.left_out.items()
     }
-    return {"results": reference.results, "printed": reference.printed, "left_out": left_out}
+    printed = {name: site[:3] for name, site in reference.printed.items()}
+    return {"results": reference.results, "printed": printed, "left_out": left_out}
 
 
 def _saved_run(run: Run, arrays: dict[str, Any]) -> dict[str, Any]:
@@ -192,7 +193,7 @@ def _script(saved: dict[str, Any], arrays: dict[str, Array]) -> Reference:
         for name, why in saved["left_out"].items()
     }
     _require(set(saved["results"]) <= {*saved["outputs"], *left_out})
-    printed = {str(name): int(line) for name, line in saved["printed"].items()}
+    printed = {str(name): _site(*site) for name, site in saved["printed"].items()}
     reference = _reference(saved, arrays)
     return replace(
         reference, script=True, results=saved["results"], printed=printed, left_out=left_out
@@ -204,11 +205,15 @@ def _run(case: dict[str, Any], arrays: dict[str, Array]) -> Run:
     noise = [arrays[name] for name in case["noise"]]
     shapes = [value.shape if isinstance(value, np.ndarray) else (1, 1) for value in outputs]
     _require(not noise or [array.shape for array in noise] == shapes)
-    sites = [Site(str(file), int(line), str(variable)) for file, line, variable in case["sites"]]
+    sites = [_site(*site) for site in case["sites"]]
     trace = steps_from(sites, arrays[case["steps"]], arrays[case["numbers"]])
     breaks = Structure[case["breaks"].upper()] if case.get("breaks") else None
     given = Case(str(case["label"]), tuple(arguments), bool(case.get("derived")), breaks)
     return Run(given, outputs, None, trace, noise)
+
+
+def _site(file: object, line: int, variable: object) -> Site:
+    return Site(str(file), int(line), str(variable))
 
 
 def _value(saved: Any, arrays: dict[str, Array]) -> Value:

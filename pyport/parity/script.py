@@ -4,12 +4,12 @@ import re
 from dataclasses import replace
 
 from pyport.core.findings import Finding
-from pyport.core.runs import STATEMENT_BUDGET, Case, Reference, Run
+from pyport.core.runs import STATEMENT_BUDGET, Case, Reference, Run, Site
 from pyport.core.values import Array, Value, arrays_in, identical, outline, texts_in
 from pyport.octave import tree
 from pyport.octave.causes import OctaveCause
 from pyport.octave.driver import Outcome, Printed, printed_by, run_script
-from pyport.octave.flow import FIGURES, RANDOM, never_used, tainted
+from pyport.octave.flow import FIGURES, RANDOM, tainted
 from pyport.octave.habits import Habits
 from pyport.octave.session import Octave
 from pyport.octave.source import MFile
@@ -17,7 +17,7 @@ from pyport.parity.noise import FEW, spread_of
 from pyport.parity.reference import describe
 
 MAX_NUMBERS = 5_000_000  # in one variable of a live run
-QUICK = 1.0  # seconds: a script that takes longer is not run again to measure its noise
+QUICK = 0.5  # seconds: a script that takes longer is not run again to measure its noise
 
 _PATH = re.compile(r"""(^|['"=])(~[/\\]|/[^/\s]+/|[A-Za-z]:[/\\]|\\\\\w)""")
 _UNREPEATABLE = {OctaveCause.DRAWN: FIGURES, OctaveCause.RANDOM: RANDOM}
@@ -49,16 +49,19 @@ def from_outcome(
 
     keys: dict[str, str | int] = {key: key for key in outcome.values if isinstance(key, str)}
     reasons = {name: unrepeatable([name], len(script.text)) for name in keys}
-    results, lines = [], {}
+    results, places = [], {}
     for number, printed in enumerate(printed_by(script)):
         statement, value = printed.statement, outcome.values.get(number)
-        if statement.loops or value is None or _is_final(printed.variable, value, outcome):
+        if value is None and not statement.loops:  # it was never reached
+            continue
+        if value is None or _is_final(printed.variable, value, outcome):
             results += _read_by(printed, script)
         elif isinstance(value, Finding) or any(array.size for array in arrays_in(value)):
             name = f"{printed.variable or 'ans'}_{statement.line}"
             while name in keys:
                 name += "_"
-            keys[name], lines[name] = number, statement.line
+            keys[name] = number
+            places[name] = Site(script.path.name, statement.line, printed.variable)
             reasons[name] = unrepeatable(tree.names(printed.node), statement.start)
             results.append(name)
     values: dict[str, Value] = {}
@@ -71,7 +74,7 @@ def from_outcome(
             left_out[name] = Finding(OctaveCause.HOLDS, {"kind": "path"})
         else:
             values[name] = value
-    results = [name for name in dict.fromkeys([*results, *never_used(script)]) if name in keys]
+    results = [name for name in dict.fromkeys(results) if name in keys]
     starts = {statement.line: statement.start for statement in script.statements}
     sites = {step.site for step in outcome.trace}
     sites = {site for site in sites if not unrepeatable([site.variable], starts[site.line])}
@@ -85,7 +88,7 @@ def from_outcome(
         solver=bool(Habits(script).solvers),
         script=True,
         results=results,
-        printed=lines,
+        printed=places,
         left_out=left_out,
     )
 

@@ -5,10 +5,11 @@ asked whether each part of a tie can grow without the rest, which shows the ties
 """
 
 import itertools
+import math
 from collections.abc import Callable, Iterator
 from typing import NamedTuple, TypeAlias
 
-from pyport.octave.habits import Habits, Use
+from pyport.octave.habits import INVERSES, Habits, Use
 from pyport.parity.domain import SIZE_NAME, Domain, Kind
 from pyport.parity.patterns import SQUARE, Pattern
 
@@ -83,6 +84,9 @@ class Layout:
         taken = {subset - labels for subset in itertools.compress(tried, accepts(grown))}
         self.ties = [tie for some in subsets for tie in self._split(taken.intersection(some))]
         self.ties = self._with_labels(self.ties)
+        for k, domain in enumerate(self.domains):
+            if any((Slot(k, 0) in tie) != (Slot(k, 1) in tie) for tie in self.ties):
+                domain.patterns -= SQUARE
 
     def _labels_like(self, slots: frozenset[Slot]) -> set[Slot]:
         counts = {self.given[slot] for slot in slots if slot.axis == VALUE}
@@ -115,8 +119,10 @@ class Layout:
         shape = domain.given.shape
         if slot.axis == VALUE:
             return slot
+        # Small examples are symmetric by accident. It is meant where the code solves or inverts.
+        inverted = domain.patterns & SQUARE and self.habits.words & INVERSES
         stays_square = (
-            domain.patterns & (SQUARE | {Pattern.ORTHONORMAL}) or Use.SOLVED in domain.use
+            inverted or Pattern.ORTHONORMAL in domain.patterns or Use.SOLVED in domain.use
         )
         if stays_square and shape[0] == shape[1]:
             return shape, 0
@@ -172,22 +178,37 @@ class Layout:
         axes = [slot for slot in free if slot.axis != VALUE]
         longest = max(axes, key=lambda slot: (given[slot], -slot.axis), default=None)
 
-        def order(tie: Tie) -> tuple[int, bool, bool]:
-            has_rows = any(slot.axis == 0 and self._is_table(slot) for slot in tie)
-            return min(given[s] for s in tie), any(s.axis != VALUE for s in tie), has_rows
+        def has_rows(tie: Tie) -> bool:
+            return any(slot.axis == 0 and self._is_table(slot) for slot in tie)
 
+        def order(tie: Tie) -> tuple[int, bool, bool]:
+            return min(given[s] for s in tie), any(s.axis != VALUE for s in tie), has_rows(tie)
+
+        # What is fitted or inverted needs rows to spare, to have one clear answer.
+        roomy, top = self.habits.solvers or self.habits.words & INVERSES, 0
         for tie in sorted(ties, key=order):
             low = min(given[slot] for slot in tie)
             first = max([first, *(n + 1 for n in fixed if n < low)])
             if longest in tie:
                 first = max(first, rows)
+            if roomy and has_rows(tie):
+                first = max(first, min(3 * top, 3 * SMALL))
             for k in {slot.array for slot in tie}.intersection(self.labels):
                 count = 0 if Slot(k, VALUE) in tie else sizes[Slot(k, VALUE)]
                 if self.domains[k].has_every_label and count <= 2 * SMALL:
                     first = max(first, 2 * count + 1)  # room for every label twice
             sizes |= {slot: given[slot] - low + first for slot in tie}
-            first = max(sizes[slot] for slot in tie) + next(steps)
+            top = max(sizes[slot] for slot in tie)
+            first = top + next(steps)
         return sizes
+
+    @property
+    def passes(self) -> list[Slot]:
+        """Counts that are tied to nothing and are large, as a number of passes is."""
+        longest = max((n for slot, n in self.given.items() if slot.axis != VALUE), default=math.inf)
+        alone = [tie[0] for tie in self.ties if len(tie) == 1 and tie[0].axis == VALUE]
+        counts = [slot for slot in alone if slot.array not in self.labels]
+        return [slot for slot in counts if self.given[slot] > min(longest, 2 * SMALL)]
 
     def _is_table(self, slot: Slot) -> bool:
         return bool(min(self.domains[slot.array].given.shape) > 1)

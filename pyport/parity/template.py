@@ -85,8 +85,11 @@ class Template:
 
         manner = manner._replace(marks=tuple(sorted(self.habits.thresholds)))
         numbers = [k for k, d in enumerate(self.domains) if d.given.size == 1]
+        # A count that is tied to a size stays that size.
+        pinned = [k for k in numbers if self._is_setting(k) or self.is_all_numbers]
+        points = {k: manner.point + k for k in pinned} if manner.point is not None else {}
         for _ in range(50):
-            drawn = {k: draw(k, manner) for k in numbers}
+            drawn = {k: draw(k, manner._replace(point=points.get(k))) for k in numbers}
             if self._keeps_order(drawn):
                 break
         else:
@@ -125,10 +128,14 @@ class Template:
             (self.domains[k].known[0], value.real.item())
             for k, value in drawn.items()
             if self._is_setting(k)
-            and (not self.is_all_numbers or _BOUND_NAME.fullmatch(self.domains[k].name))
+            and (
+                _BOUND_NAME.fullmatch(self.domains[k].name)
+                or not self.is_all_numbers
+                and self.domains[k].known[0]
+            )
         ]
         pairs = itertools.permutations(bounds, 2)
-        return all(new < other_new for (old, new), (other, other_new) in pairs if 0 != old < other)
+        return all(new < other_new for (old, new), (other, other_new) in pairs if old < other)
 
     def _keep_blanks(self, arrays: list[Array]) -> None:
         """A table that is zero wherever its mask is, as ratings are, stays so."""
