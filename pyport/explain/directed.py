@@ -14,6 +14,7 @@ from pyport.explain.drafts import Drafts, Edit
 from pyport.idioms.matching import MISSING_COPY
 from pyport.idioms.slips import GLOBAL, MISSING_OUTPUT, OUTPUT_ORDER
 from pyport.python.edits import Code, Splice
+from pyport.python.scanner import assigned
 from pyport.python.search import Search
 from pyport.python.tracing import Traced
 
@@ -43,14 +44,16 @@ def directed_edits(
         if PortCause.MISSING_OUTPUT in facts:
             absent = {name: expected[name] for name in facts[PortCause.MISSING_OUTPUT]["absent"]}
             holders = _holders(trace(), absent, search.bench.synonyms)
-            if holders.keys() == absent.keys():
-                splices = _returned_too(function, code, [holders.get(name) for name in expected])
-                yield Edit(MISSING_OUTPUT, file, line, tuple(splices))
+            if not holders and absent.keys() == expected.keys():
+                holders = dict(zip(absent, _altered(function), strict=False))
+            if holders:
+                added = [holders.get(n) for n in expected if n in holders or n not in absent]
+                yield Edit(MISSING_OUTPUT, file, line, tuple(_returned_too(function, code, added)))
 
 
 def return_line(function: ast.FunctionDef | ast.Lambda) -> int:
-    """Of its last `return`, or else its last line."""
-    return max((node.lineno for node in _returns(function)), default=function.end_lineno or 1)
+    """Of its last `return`, or else of its def."""
+    return max((node.lineno for node in _returns(function)), default=function.lineno)
 
 
 def _returns(node: ast.AST) -> Iterator[ast.Return]:
@@ -97,6 +100,14 @@ def _holders(
         if ranks:
             holders[name] = min(ranks, key=ranks.__getitem__)
     return holders
+
+
+def _altered(function: ast.FunctionDef) -> list[str]:
+    """The parameters that it assigns to, which is how some hand back their work."""
+    targets = {
+        name for node in ast.walk(function) for name in assigned(node) if isinstance(node, ast.stmt)
+    }
+    return [parameter.arg for parameter in function.args.args if parameter.arg in targets]
 
 
 def _returned_too(function: ast.FunctionDef, code: Code, added: list[str | None]) -> list[Splice]:

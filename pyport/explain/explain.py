@@ -65,6 +65,13 @@ def _calls(trials: list[Trial]) -> list[Call]:
     return [trial.call for trial in trials if trial.nearness >= best.nearness][:3]
 
 
+def _precedence(fault: Fault, result: Result) -> tuple[int, Place]:
+    """In the order of the verdict's findings, and then of the code."""
+    ranks = {f.cause: k for k, f in reversed(list(enumerate(result.findings)))}
+    own = [ranks.get(finding.cause, len(ranks)) for finding in fault.findings]
+    return min(own, default=len(ranks)), min(fault.lines)
+
+
 class _Inquiry:
     def __init__(self, search: Search, calls: list[Call]) -> None:
         self._subject, self._bench, self._seconds = search.subject, search.bench, search.seconds
@@ -84,19 +91,23 @@ class _Inquiry:
         mender = Mender(examiner.drafts, examiner, self._seconds)
         stops = parting and parting.lead is Lead.STOPS
         mending = mender.mend(self._spot(placed.python), loosely=not stops)
-        faults = [self._cured(cure, mending, result.case) for cure in mending.cures]
-        faults += self._left(mending, placed, result)
+        left = list(self._left(mending, placed, result))
+        faults = [self._cured(cure, mending) for cure in mending.cures]
+        # Outputs that are missing are one fault, even if some of them can be supplied.
+        if any(fault.findings[0].cause is PortCause.MISSING_OUTPUT for fault in left):
+            faults = [f for f in faults if f.findings[0].cause is not PortCause.MISSING_OUTPUT]
+        faults = sorted(faults + left, key=lambda fault: _precedence(fault, result))
         explanation = replace(placed, faults=tuple(faults))
-        # The line that the verdict points to leads if it has a fault; else the first in the code.
-        mended = [fault for fault in faults if fault.lesson]
-        if mended and not any(placed.python in fault.lines for fault in faults):
-            causes = {finding.cause for finding in result.findings[:2]}
-            first = min(faults, key=lambda f: (f.findings[0].cause not in causes, f.lines[0].line))
-            traced = parting and octave_place(self._reference, *parting.octave[:2])
+        # The line that the verdict points to leads, if it has a fault.
+        if mending.cures and not any(placed.python in fault.lines for fault in faults):
+            first, traced = (
+                faults[0],
+                parting and octave_place(self._reference, *parting.octave[:2]),
+            )
             explanation = replace(explanation, python=first.lines[0], octave=first.octave or traced)
         edits = mending.edits
         if mending.left or not edits or not examiner.holds_everywhere(edits):
-            return explanation
+            return placed if result.verdict == "unchecked" else explanation
         made, folder = changes(self._subject.sources, examiner.drafts.texts(edits), self._home)
         call = examiner.call(edits)
         other = "" if call == examiner.calls[0] else call.text
@@ -111,7 +122,7 @@ class _Inquiry:
         outputs = traced.outputs(dict(enumerate(names))) if whole else {}
         return Pairing(run.trace, traced, self._bench.synonyms, outputs, run.case.arguments)
 
-    def _cured(self, cure: Cure, mending: Mending, case: int) -> Fault:
+    def _cured(self, cure: Cure, mending: Mending) -> Fault:
         idiom = cure.edits[0].idiom
         spots = [(edit.file, edit.line) for edit in cure.edits]
         if any(finding.cause is PortCause.CHANGED_ARGUMENT for finding in cure.findings):
@@ -124,14 +135,18 @@ class _Inquiry:
 
     def _left(self, mending: Mending, placed: Explanation, result: Result) -> Iterator[Fault]:
         """The faults that no repair removes. Wrong outputs are one fault, where they first part."""
-        flaws = list(mending.left.flaws.values()) if mending.left else []
+        case, left = mending.case, mending.left
+        if left and (told := self._examiner.standing(mending.edits, result.case)) and told.flaws:
+            case, left = result.case, told._replace(flaws={**left.flaws, **told.flaws})
+        flaws = list(left.flaws.values()) if left else []
         wrong = [finding for finding in flaws if finding.cause in _IN_THE_VALUES]
         others = {finding.cause: finding for finding in flaws if finding not in wrong}
-        if wrong and not mending.cures and placed.python and placed.parting:
+        cured = {finding.cause for cure in mending.cures for finding in cure.findings}
+        if wrong and placed.python and placed.parting and cured.isdisjoint(_IN_THE_VALUES):
             yield Fault((placed.python,), placed.octave, tuple(wrong), None, placed.parting)
             wrong = []
         for findings in filter(None, [wrong, *([finding] for finding in others.values())]):
-            if fault := self._fault(findings, mending.edits, mending.case):
+            if fault := self._fault(findings, mending.edits, case):
                 yield fault
 
     def _fault(self, findings: list[Finding], edits: Edits, case: int) -> Fault | None:

@@ -30,9 +30,11 @@ class Standing(NamedTuple):
     error: float = 0.0  # of the wrong outputs together; only its order matters
 
     @property
-    def rank(self) -> tuple[float, int]:
-        """Smaller is nearer."""
-        return (math.inf, -(self.crash.line or 0)) if self.crash else (self.error, len(self.flaws))
+    def rank(self) -> tuple[float, ...]:
+        """Smaller is nearer. A crash that the call could be to blame for is the furthest."""
+        if self.crash:
+            return math.inf, self.crash.facts.get("of_form", False), -(self.crash.line or 0)
+        return self.error, len(self.flaws)
 
 
 class Examiner(Protocol):
@@ -127,6 +129,9 @@ class Mender:
             spot = before.crash.file, before.crash.line
             return not now.crash or (now.crash.file, now.crash.line) != spot
         if now.crash or not (gone := before.flaws.keys() - now.flaws.keys()):
+            return False
+        copies = all(before.flaws[flaw].cause is PortCause.CHANGED_ARGUMENT for flaw in gone)
+        if copies and now.error > before.error:  # the original was what it returned, say
             return False
         cases = self._examiner.cases
         for other in cases[: cases.index(case) + WITNESSES]:

@@ -3,6 +3,8 @@
 import ast
 import re
 
+import numpy as np
+
 from pyport.idioms.edits import MAKERS, REDUCERS, SIGNS, reduced
 from pyport.idioms.entry import Edits, Idiom
 from pyport.python.edits import Code, Splice, last_name
@@ -18,28 +20,33 @@ def removed_spelling(node: ast.AST, code: Code) -> Edits:
         case ast.Attribute(ast.Name("np" | "numpy"), old) | ast.Call(ast.Name("mat" as old)):
             if old in _REMOVED:
                 yield code.rename(getattr(node, "func", node), _REMOVED[old])
-        case ast.Attribute(ast.Name("scipy" | "sp") as module, name) if name not in (
-            "linalg",
-            "special",
-        ):
-            first = re.search(rb"(?m)^(import|from) (?!__future__)", code.bytes)
-            lacks_np = first and b"numpy as np" not in code.bytes
-            imports = (
-                [Splice(first.start(), first.start(), "import numpy as np\n")]
-                if first and lacks_np
-                else []
-            )
-            yield imports + code.replace(module, "np")
+        case ast.Attribute(ast.Name("scipy" | "sp") as module, name):
+            if name != "linalg" and hasattr(np, name):
+                yield numpy_import(code) + code.replace(module, "np")
         case ast.Call(ast.Attribute(_, "asfarray") as function):
             yield code.rename(function, "asarray") + code.keyword(node, "dtype", "float")
-        case ast.Call(ast.Attribute(_, "as_matrix") as function):
+        case ast.Call(ast.Attribute(table, "as_matrix") as function):
             yield code.rename(function, "to_numpy")
+            yield numpy_import(code) + code.replace(node, f"np.asarray({code.text(table)})")
         case ast.Call(ast.Name("float") | ast.Attribute(_, "asscalar"), [value]):
-            yield code.replace(node, f"{code.tight(value)}.item()")
-        case ast.Assign([ast.Subscript()], value):
+            start, end = code.span(node)
+            if code.tight(value) == code.text(value):
+                yield [
+                    Splice(start, code.span(value)[0], ""),
+                    Splice(code.span(value)[1], end, ".item()"),
+                ]
+            else:
+                yield [Splice(*code.span(node.func), ""), Splice(end, end, ".item()")]
+        case ast.Assign([ast.Subscript()], value) | ast.AugAssign(ast.Subscript(), _, value):
             yield code.follow(value, ".item()")
-        case ast.ImportFrom("scipy"):
-            yield code.replace(node, code.text(node).replace("scipy", "numpy", 1))
+
+
+def numpy_import(code: Code) -> list[Splice]:
+    """Above the first import, if the file lacks it."""
+    if b"numpy as np" in code.bytes:
+        return []
+    first = re.search(rb"(?m)^(import|from|def) (?!__future__)", code.bytes)
+    return [Splice(first.start(), first.start(), "import numpy as np\n")] if first else []
 
 
 def cost_before_update(node: ast.AST, code: Code) -> Edits:

@@ -206,7 +206,7 @@ class Tracer:
         setattr(builtins, _NAME, self)
 
     def see(self, site: int, value: Any) -> Any:
-        if site in self._seen:
+        if self._seen.pop(site, None):  # so that steps are in the order of their last runs
             self._repeated.add(site)
         swap = self._swap
         if swap and (swap.site, swap.turn) == (self._probes.sites[site], self._turn):

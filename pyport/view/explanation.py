@@ -1,16 +1,18 @@
 """An explanation, in words."""
 
+import re
 import shlex
 import textwrap
 from collections.abc import Iterator
 from pathlib import Path
 
 from pyport.core.causes import PortCause
-from pyport.core.explanation import Fault, Lead, Parting, Place
+from pyport.core.explanation import Change, Fault, Lead, Parting, Place
 from pyport.core.results import Result
 from pyport.core.runs import Site, SiteKind
 from pyport.view.differences import describe
 from pyport.view.port_causes import listed, worded
+from pyport.view.text import printable
 
 # A repair's name says more than these do.
 _SYMPTOMS = {PortCause.WRONG_VALUE, PortCause.WRONG_SIZE, PortCause.WRONG_TYPE}
@@ -27,7 +29,7 @@ _STOPS = "stops early"
 def cause_names(result: Result, found: list[str]) -> list[str]:
     """The causes to give, from the names of the result's findings and from its explanation."""
     explanation = result.explanation
-    names = [name for fault in explanation.faults for name in _names(fault)]
+    names = [_name(fault) for fault in explanation.faults]
     if not names and _stops(explanation.parting):
         names = [_STOPS]
     if not names or result.verdict == "unchecked":
@@ -68,30 +70,70 @@ def fix_heading(result: Result) -> str:
 
 def diff_lines(result: Result) -> list[str]:
     """The fix for a reader. A notebook's is of its code, not of its JSON."""
-    lines = []
-    for change in result.explanation.changes:
-        for place, marked in change.readable:
-            lines += [f"In cell {place.cell}, line {place.cell_line}:", *_split(marked)]
-        if not change.readable:
-            lines += _split(change.header + "".join(change.hunks))
-    return lines
+    return [
+        line.removesuffix("\r")
+        for change in result.explanation.changes
+        for line in _readable(change) or _split(change.header + "".join(change.hunks))
+    ]
 
 
-def fix_lines(result: Result, *, exact: bool = False) -> list[str]:
+def fix_lines(result: Result, *, exact: bool = False, told: set[str] | None = None) -> list[str]:
     """The fix under its heading. Nothing in it may be rewrapped.
 
-    With `exact` it is for `patch` as well as for a reader, and so has a notebook's JSON too.
+    With `exact` it is for `patch` as well as for a reader: it has the file's own line ends and
+    bytes, and a notebook's JSON too. `told` gathers the hunks of one report, since `patch` stops
+    at one that it has made already.
     """
-    explanation = result.explanation
+    explanation, told = result.explanation, set() if told is None else told
     if not explanation.changes:
         return []
+    lines, heading = [], fix_heading(result)
+    for change in explanation.changes:
+        fresh = [hunk for hunk in change.hunks if _key(change, hunk) not in told]
+        told.update(_key(change, hunk) for hunk in fresh)
+        if len(fresh) < len(change.hunks):
+            heading = f"{fix_heading(result)} What the report has shown already is left out."
+        lines += _readable(change) if fresh else []
+        if fresh and (exact or not change.readable):
+            lines += [""] if change.readable else []
+            lines += _split(change.header + "".join(fresh))
     folder = f" -d {shlex.quote(explanation.folder)}" if explanation.folder else ""
-    heading = textwrap.wrap(fix_heading(result), 79, initial_indent="  ", subsequent_indent="  ")
-    how = f"  To apply it, save this report and run: patch -p0 --binary{folder} < report.txt"
-    lines = ["", *heading, how, "", *diff_lines(result)]
-    for change in explanation.changes if exact else ():
-        lines += ["", *_split(change.header + "".join(change.hunks))] if change.readable else []
-    return lines
+    how = f"To apply it, save this report and run: patch -p0 --binary{folder} < report.txt"
+    words = [*textwrap.wrap(heading, 77), printable(how)]
+    lines = [_inert(line) if exact else line.removesuffix("\r") for line in lines]
+    return ["", *(f"  {line}" for line in words), "", *lines]
+
+
+def faults_json(result: Result) -> list[dict[str, object]]:
+    return [
+        {
+            "cause": _name(fault),
+            "python_file": fault.lines[0].file,
+            "python_cell": fault.lines[0].cell or None,
+            "python_line": fault.lines[0].cell_line or fault.lines[0].line,
+            "octave_line": fault.octave.line if fault.octave else None,
+        }
+        for fault in result.explanation.faults
+    ]
+
+
+def _key(change: Change, hunk: str) -> str:
+    """Without the line at which it ends up, which depends on the other hunks."""
+    return change.header + re.sub(r" \+\S+ @@", "", hunk, count=1)
+
+
+def _readable(change: Change) -> list[str]:
+    return [
+        line
+        for place, marked in change.readable
+        for line in (f"In cell {place.cell}, line {place.cell_line}:", *_split(marked))
+    ]
+
+
+def _inert(line: str) -> str:
+    """`printable`, but for a CR at its end and for bytes that are not UTF-8."""
+    parts = re.split(r"([\udc80-\udcff]|\r$)", line)
+    return "".join(part if k % 2 else printable(part) for k, part in enumerate(parts))
 
 
 def _split(text: str) -> list[str]:
@@ -106,13 +148,13 @@ def _stops(parting: Parting | None) -> bool:
     return parting is not None and parting.lead is Lead.STOPS
 
 
-def _names(fault: Fault) -> list[str]:
+def _name(fault: Fault) -> str:
     if _stops(fault.parting):
-        return [_STOPS]
+        return _STOPS
     own = [worded(finding)[0] for finding in fault.findings if finding.cause not in _SYMPTOMS]
     if own:
-        return own[:1]
-    return [fault.lesson.name if fault.lesson else worded(fault.findings[0])[0]]
+        return own[0]
+    return fault.lesson.name if fault.lesson else worded(fault.findings[0])[0]
 
 
 def _fault_text(fault: Fault, result: Result) -> str:
@@ -126,7 +168,7 @@ def _fault_text(fault: Fault, result: Result) -> str:
     elif fault.parting and fault.parting != result.explanation.parting:
         sentences = list(_parting_lines(fault.parting, None))
     where = _where(fault, result)
-    return " ".join([f"{where[0].upper()}{where[1:]}: {_names(fault)[0]}.", *sentences])
+    return " ".join([f"{where[0].upper()}{where[1:]}: {_name(fault)}.", *sentences])
 
 
 def _callers_lines(result: Result) -> list[str]:
