@@ -15,6 +15,7 @@ def computeCostMulti(x: ArrayLike, y: ArrayLike, theta: ArrayLike) -> float:
 
     x is (m, n), y is (m,) and theta is (n,).
     """
+    # Python only: accept lists and columns too.
     x, y, theta = _problem(x, y, theta)
     m = len(y)
     H = x.dot(theta)
@@ -31,6 +32,8 @@ def gradientDescentMulti(
     x is (m, n), y is (m,) and theta is (n,).
     J_history is (iterations,).
     """
+    # Python only: accept lists and columns too,
+    # and copy theta, as Octave does on a call.
     x, y, theta, alpha, iterations = _descent(x, y, theta, alpha, iterations)
     m = len(y)  # number of rows
     n = x.shape[1]  # number of features
@@ -54,6 +57,8 @@ def meanNormalization(x: ArrayLike) -> tuple[Array, Array, Array]:
 
     x and x_normal are (m, n); mu and sigma are (n,).
     """
+    # Python only: accept a list or a flat vector,
+    # and refuse a column that does not vary.
     x, shape = _features(x)
     m = x.shape[0]
     n = x.shape[1]

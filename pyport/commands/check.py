@@ -2,10 +2,13 @@
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from pyport.commands.output import PAGE, add_json, progress, say, to_json, warm_up
-from pyport.core.errors import PyportError
+from pyport.commands.output import PAGE, add_json, progress, say, to_json, warm_up, write
 from pyport.core.files import check_output
+
+if TYPE_CHECKING:
+    from pyport.view.report import Report
 
 PURPOSE = "check ports against an Octave function or a recording"
 
@@ -37,7 +40,15 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--timeout", type=float, metavar="S", help="seconds for each side (default: 10)"
     )
-    parser.add_argument("--html", type=Path, metavar="FILE", help="write the side-by-side page too")
+    parser.add_argument(
+        "--html",
+        type=Path,
+        metavar="FILE",
+        help="write a page too: one port beside its original, or the table of a class",
+    )
+    parser.add_argument(
+        "--csv", type=Path, metavar="FILE", help="write a marks sheet too, a row for each port"
+    )
     parser.add_argument(
         "--allow",
         default="",
@@ -61,19 +72,30 @@ def run(args: Namespace) -> int:
     from pyport.python.source import split_port
 
     ports = list(dict.fromkeys(args.ports))
-    if args.html:
-        check_output(args.html, PAGE, [args.reference, split_port(ports[0])[0]])
-        if len(ports) > 1:
-            raise PyportError("--html shows one port; give one, or drop --html")
+    inputs = [args.reference, *(split_port(port)[0] for port in ports)]
+    outputs = [(path, kind) for path, kind in ((args.html, PAGE), (args.csv, (".csv",))) if path]
+    for path, suffixes in outputs:
+        check_output(path, suffixes, inputs)
     seconds = TIMEOUT if args.timeout is None else args.timeout
     allowed = Allowance.parse(args.allow, args.tolerance)
-    options = Options(seconds, args.call_as, allowed, evidence=bool(args.html))
+    options = Options(seconds, args.call_as, allowed, evidence=bool(args.html) and len(ports) == 1)
     with progress("Checking", len(ports), wanted=len(ports) > 1) as advance:
         report = run_check(args.reference, ports, options, args.call, args.function, advance)
-    if args.html:
-        from pyport.view.page import sections_for, write_page
-
-        write_page(args.html, sections_for(report.references, report.results), report.engine)
-    wrote = f"\n\nWrote {args.html}" if args.html else ""
-    say(to_json(report.as_json()) if args.json else repr(report) + wrote)
+    try:
+        _write_files(report, args)
+    finally:  # a sheet that is open in Excel cannot be replaced; that must not cost the results
+        say(to_json(report.as_json()) if args.json else repr(report))
+    if outputs and not args.json:
+        say(f"\nWrote {' and '.join(str(path) for path, _ in outputs)}")
     return report.status
+
+
+def _write_files(report: "Report", args: Namespace) -> None:
+    if args.html:
+        from pyport.commands.pages import report_page
+
+        write(args.html, report_page(report, args.reference))
+    if args.csv:
+        from pyport.view.roster import marks_sheet
+
+        write(args.csv, marks_sheet(report.results))

@@ -5,7 +5,9 @@ import sys
 from argparse import ArgumentParser
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
+from pyport.core.files import replacing
 from pyport.view.text import printable
 
 PAGE = (".html", ".htm")
@@ -31,6 +33,11 @@ def to_json(value: object) -> str:
 
 def say(text: str) -> None:
     print(printable(text))
+
+
+def write(path: Path, content: bytes) -> None:
+    with replacing(path) as draft:
+        draft.write_bytes(content)
 
 
 @contextmanager

@@ -4,13 +4,13 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from pyport.commands.output import PAGE, say, warm_up, write
+from pyport.core.errors import PyportError
 from pyport.core.files import check_output
 
 if TYPE_CHECKING:
+    from pyport.octave.source import MFile
     from pyport.view.listing import Listing
-
-from pyport.commands import check
-from pyport.commands.output import PAGE, say
 
 PURPOSE = "print the Octave and the Python side by side"
 
@@ -20,65 +20,99 @@ def add_arguments(parser: ArgumentParser) -> None:
         "name",
         nargs="?",
         metavar="NAME | REF.m",
-        help="one of the three functions (default: all), or your own .m file",
+        help="one of the three functions (default: all), or your own function or script",
     )
-    parser.add_argument("port", nargs="?", metavar="PORT.py[:function]", help="your port of REF.m")
     parser.add_argument(
-        "--html", type=Path, metavar="FILE", help="write a page, with values from both"
+        "port",
+        nargs="?",
+        metavar="PORT[:function]",
+        help="your port of REF.m: a .py file, a notebook or a folder",
+    )
+    parser.add_argument(
+        "--html", type=Path, metavar="FILE", help="run both, and write a page with their values"
     )
 
 
 def run(args: Namespace) -> int:
     from pyport.python.source import split_port
-    from pyport.view.listing import course_listings, pair_listings
 
-    port, function = split_port(args.port or "")
-    listings = (
-        pair_listings(Path(args.name), port, function) if args.port else course_listings(args.name)
-    )
     if args.html:
-        check_output(args.html, PAGE, [Path(args.name), port] if args.port else [])
-        return _pair_page(args, listings) if args.port else _course_page(args.html, listings)
+        inputs = [Path(args.name), split_port(args.port)[0]] if args.port else []
+        check_output(args.html, PAGE, inputs)
+    if args.html and not args.port:
+        return _course_page(args.html, _course_functions(args.name))
 
+    from pyport.commands.pairs import pair_listings, read_original
+    from pyport.view.listing import course_listing
     from pyport.view.terminal import print_listings
 
+    if not args.port:
+        print_listings(list(map(course_listing, _course_functions(args.name))))
+        return 0
+    original = read_original(Path(args.name))
+    listings = pair_listings(original, args.port)
+    if args.html:
+        return _pair_page(args.html, original, args.port, listings)
     print_listings(listings)
     return 0
 
 
-def _course_page(path: Path, listings: list["Listing"]) -> int:
-    from pyport.course import parity as course
-    from pyport.view.page import Section, write_page
-    from pyport.view.report import engine_line
+def _course_functions(name: str | None) -> list[str]:
+    from pyport.course.files import FUNCTIONS
 
-    report, _, references, setting = course.parity(trace=True)
-    sections = [
-        Section(listing.name, [listing], result, reference)
-        for result, reference in zip(report.results, references[1:], strict=True)
-        for listing in listings
-        if listing.name == reference.name
-    ]
-    write_page(path, sections, report.engine, f"{setting}.")
-    say(f"{engine_line(report.engine)}: {report.verdict}. Wrote {path}")
+    wanted = [own for own in FUNCTIONS if name is None or name.lower() == own.lower()]
+    if not wanted:
+        raise PyportError(
+            f"there is no function {name}; choose from {', '.join(FUNCTIONS)}, "
+            "or give a pair of files: REF.m PORT.py"
+        )
+    return wanted
+
+
+def _course_page(path: Path, names: list[str]) -> int:
+    warm_up(octave=True)
+    from pyport.commands.pages import sections
+    from pyport.course.parity import parity
+    from pyport.view.page import code_page
+    from pyport.view.parity import parity_report
+
+    course = parity(trace=True)
+    report = parity_report(course)
+    shown = [section for section in sections(report) if section.name in names]
+    title = f"{'Linear regression' if names[1:] else names[0]} in Octave and in Python"
+    write(path, code_page(title, shown, [report.engine_line, course.setting]))
+    say(f"{report.engine_line}: {report.verdict}. Wrote {path}")
     return report.status
 
 
-def _pair_page(args: Namespace, listings: list["Listing"]) -> int:
-    """A check's page if the function is one of the course's, and otherwise the code alone."""
+def _pair_page(path: Path, original: "MFile", port: str, listings: list["Listing"]) -> int:
+    """A check's page if both sides can be run, and otherwise the code alone."""
+    from pyport.api import TIMEOUT, run_check
+    from pyport.commands.pages import report_page
+    from pyport.parity.judge import Options
+    from pyport.view.page import code_page, file_name
+    from pyport.view.section import Section
+
+    if obstacle := _obstacle(original):
+        remark = f"This page shows the code alone: {obstacle}"
+        title = f"{original.path.name} and {file_name(port)}"
+        write(path, code_page(title, [Section(own.name, [own]) for own in listings], [remark]))
+        say(f"Wrote {path}. {remark}.")
+        return 0
+    report = run_check(original.path, [port], Options(TIMEOUT, evidence=True))
+    write(path, report_page(report, original.path))
+    say("\n".join([report.engine_line, *map(repr, report.results), f"Wrote {path}"]))
+    return report.status
+
+
+def _obstacle(original: "MFile") -> str | None:
+    """Why there can be no values."""
     from pyport.course.cases import built_in_cases
     from pyport.course.shipped import is_shipped
     from pyport.octave.install import find_octave
-    from pyport.octave.source import MFile
-    from pyport.view.page import Section, write_page
 
-    file = MFile(Path(args.name))
-    if built_in_cases(file) and (find_octave() or is_shipped(file)):
-        pair = {"reference": file.path, "ports": [args.port], "html": args.html, "call": []}
-        return check.run(Namespace(**pair, call_as=None, function=None, timeout=None, json=False))
-    remark = (
-        "This page shows the code alone, since there are no known inputs or no Octave. "
-        "For values, use pyport check with --call and --html."
-    )
-    write_page(args.html, [Section(listings[0].name, listings)], None, remark)
-    say(f"Wrote {args.html}. {remark}")
-    return 0
+    if original.parameters and not built_in_cases(original):
+        return "it needs inputs. For values, use pyport check with --call and --html"
+    if not find_octave() and not is_shipped(original):
+        return "values need Octave, and none is installed"
+    return None

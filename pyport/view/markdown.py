@@ -5,10 +5,12 @@ import sys
 from itertools import zip_longest
 from pathlib import Path
 
+from pyport.course.files import FUNCTIONS
 from pyport.idioms.catalogue import FAMILIES, IDIOMS
 from pyport.idioms.entry import Form, Idiom
 from pyport.idioms.helpers import HELPERS
-from pyport.view.listing import Line, Listing, course_listings
+from pyport.view.listing import Listing, course_listing
+from pyport.view.passages import Line
 
 _MOST_OPERATORS = 5
 _KEY = """\
@@ -31,7 +33,7 @@ def side_by_side() -> str:
         "Each Octave statement faces its translation. The numbers in brackets lead to the",
         "[cheat sheet](#cheat-sheet) below. `make docs` writes this page from the sources.",
     ]
-    for listing in course_listings():
+    for listing in map(course_listing, FUNCTIONS):
         links = (f"[{file}](../{file})" for file in (listing.octave_file, listing.python_file))
         lines += [
             "",

@@ -6,7 +6,8 @@ from itertools import zip_longest
 from rich.console import Console
 from rich.text import Text
 
-from pyport.view.listing import Line, Listing
+from pyport.view.listing import Listing
+from pyport.view.passages import Line
 from pyport.view.text import printable
 
 _COLOURS = {"comment": "dim", "keyword": "magenta", "string": "green", "number": "cyan", "": ""}
@@ -26,7 +27,8 @@ def print_listings(listings: list[Listing]) -> None:
 
 def _lines(listing: Listing, console: Console) -> Iterator[Text]:
     rows = [([*map(_code, row.octave)], [*map(_code, row.python)]) for row in listing.rows]
-    names = [[Text(printable(name), "bold")] for name in (listing.octave_file, listing.python_file)]
+    files = listing.octave_file, listing.python_file or "(no port of it is found)"
+    names = [[Text(printable(file), "bold")] for file in files]
     left, right = (
         max(line.cell_len for lines in side for line in lines)
         for side in zip(names, *rows, strict=True)
@@ -48,6 +50,8 @@ def _lines(listing: Listing, console: Console) -> Iterator[Text]:
     yield Text("─" * (console.width if stacked else min(console.width, left + right + 3)), "dim")
     indent = " " * (_GUTTER + 1 + 3 * stacked)
     for row, sides in zip(listing.rows, rows, strict=True):
+        if row.cell:
+            yield from pair([], [Text(f"cell {row.cell}", "bold")])
         yield from pair(*sides)
         for idiom in row.notes:
             width = max(console.width - len(indent) - 2, 10)
@@ -57,7 +61,7 @@ def _lines(listing: Listing, console: Console) -> Iterator[Text]:
 
 def _code(line: Line) -> Text:
     pieces = ((text, _COLOURS[style]) for style, text in line.pieces)
-    return Text.assemble((f"{line.number:>{_GUTTER}} ", "dim"), *pieces)
+    return Text.assemble((f"{line.label:>{_GUTTER}} ", "dim"), *pieces)
 
 
 def _folded(console: Console, lines: list[Text], width: int) -> Iterator[Text]:
