@@ -53,7 +53,7 @@ class PortCause(Cause):
     MISSING_ARGUMENT = auto()  # left_out
     USES_GLOBAL = auto()  # names, left_out
     CONVENTION = auto()  # conventions
-    SOLVER = auto()  # gap
+    SOLVER = auto()  # gap, and whether stopping elsewhere could account for it: near
 
     # Remarks on a match.
     INTEGER_HAZARD = auto()  # names, finding

@@ -150,7 +150,9 @@ class ExpectedText(NamedTuple):
     def compare(self, answer: Any) -> Difference:
         if not isinstance(answer, str):
             return _wrong_type(self.value, answer)
-        if answer != self.value:
+        # Octave's text is bytes. One that is no UTF-8 could stand for any character.
+        pairs = zip(self.value, answer, strict=False)
+        if len(answer) != len(self.value) or any(a not in (b, "\ufffd") for a, b in pairs):
             return Difference(Mismatch.VALUE, first=Element((), self.value, str(answer)))
         return Difference(None, 0.0, gap=0.0, compared=1)
 

@@ -17,6 +17,8 @@ from pyport.python.guessed import with_forms
 from pyport.python.search import Search
 from pyport.python.trials import Trial
 
+SOLVER_GAP = 0.1  # up to this, two solvers may only have stopped at different points
+
 _NOT_THE_PORTS = (PortCause.SKIPPED, PortCause.MISSING_PACKAGE, PortCause.REFUSED)
 
 
@@ -141,8 +143,11 @@ def _differs(search: Search, trial: Trial, result: Result) -> Result:
     only_values = {finding.cause for finding in findings} == {PortCause.WRONG_VALUE}
     if only_values and all(d.kind in (Mismatch.VALUE, Mismatch.ROUNDING) for d in differences):
         gap = max(difference.gap for difference in differences)
-        if gap < 1 and _uses_a_solver(search):
-            findings.append(Finding(PortCause.SOLVER, {"gap": gap}))
+        if gap < np.inf and _uses_a_solver(search):
+            near = gap <= SOLVER_GAP
+            findings.append(Finding(PortCause.SOLVER, {"gap": gap, "near": near}))
+            if near and not search.bench.leeway.tolerance:
+                return replace(result, findings=tuple(findings[::-1]))
     return replace(result, verdict="differ", findings=tuple(findings))
 
 

@@ -77,7 +77,7 @@ def call_once(
         elif isinstance(slot, Size):
             value = np.shape(given[slot.argument][1])[slot.axis] + slot.extra  # type: ignore[arg-type]
         else:
-            value = eval(slot.text, {"inf": np.inf, "nan": np.nan} | subject.namespace)
+            value = eval(slot.text, {"inf": np.inf, "nan": np.nan} | subject.passed_functions)
         if keyword:
             keywords[keyword] = value
         else:

@@ -107,9 +107,9 @@ class Program:
         package = _package(self.script)
         roots = [file.parent, *file.parents[len(package) : len(package) + 1], root or file.parent]
         own = [str(private.copy_of(folder)) for folder in dict.fromkeys(roots)]
-        # `python -m` puts the working folder on the path, and no result may depend on that.
-        mine = set(map(str, [self.workspace.home, *roots]))
-        libraries = [entry for entry in self.workspace.libraries if entry not in mine]
+        # `python -m` puts the working folder first on the path, and no result may depend on that.
+        libraries = self.workspace.libraries
+        libraries = libraries[1:] if Path(libraries[0]) == self.workspace.home else libraries
         self._path = own[:1] + libraries + own[1:]
         main = self.modules["__main__"] = ModuleType("__main__")
         vars(main).update(__file__=str(private.copy_of(file)), __package__=".".join(package))

@@ -33,13 +33,18 @@ class Subject:
 
     @cached_property
     def reach(self) -> Reach:
-        return reach(
-            [self.function], self.program.is_users if self.program else self.sources.__contains__
-        )
+        is_users = self.program.is_users if self.program else self.sources.__contains__
+        return reach([self.function, *self.passed_functions.values()], is_users)
 
     @property
     def sightings(self) -> list[Sighting]:
         return self.program.sightings(self.function) if self.program else []
+
+    @cached_property
+    def passed_functions(self) -> dict[str, Callable[..., Any]]:
+        """Those that its program hands it, such as a cost to minimise, by name."""
+        seen = (one for sighting in self.sightings for one in sighting.arguments.values())
+        return {str(one.literal): one.function for one in seen if one.function}
 
     @cached_property
     def definitions(self) -> list[tuple[str, Definition]]:

@@ -25,6 +25,7 @@ class Seen(NamedTuple):
     dtype: str = ""
     ones: tuple[bool, bool] = (False, False)  # whether its first column, and first row, is ones
     labels: tuple[str | int, ...] = ()
+    function: Callable[..., Any] | None = None
 
 
 @dataclass
@@ -94,7 +95,8 @@ def _seen(value: Any) -> Seen:
         return Seen(repr(value))
     if callable(value):
         name = getattr(value, "__name__", "")
-        return Seen(name if isinstance(name, str) and name.isidentifier() else None)
+        name = name if isinstance(name, str) and name.isidentifier() else "function"
+        return Seen(name, function=value.function if isinstance(value, Watched) else value)
     holder, numbers = _holder(value), as_numbers(value)
     if holder is None or numbers is None or not numbers.size:
         return Seen()

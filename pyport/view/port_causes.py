@@ -1,5 +1,6 @@
 """What was found about a port, in words: a short name, and a message."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
@@ -113,15 +114,15 @@ def _integers(facts: _Facts) -> str:
 
 
 def _solver(facts: _Facts) -> str:
-    enough = next(f"1e-{k}" for k in range(10, -1, -1) if facts["gap"] <= 10.0**-k)
-    return (
-        f"Over all cases, the largest gap is {facts['gap']:.1e} of the output's largest element. "
-        "A solver is involved, and two solvers stop at different points. "
-        + (
-            f"If that is near enough, accept it with --tolerance {enough}."
-            if facts["gap"] <= 0.1
-            else "That is more than --tolerance should accept; compare their stopping rules."
+    gap = facts["gap"]
+    advice = "That is more than --tolerance should accept: compare the costs and stopping rules."
+    if facts["near"]:
+        advice = (
+            f"If that is near enough, accept it with --tolerance 1e{math.ceil(math.log10(gap))}."
         )
+    return (
+        "A solver is involved, and two solvers stop at different points. Over all cases, the "
+        f"largest gap is {gap:.1e} of the output's largest element. {advice}"
     )
 
 

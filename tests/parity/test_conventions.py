@@ -107,7 +107,7 @@ def test_two_optimisers(verdict, write):
         return minimize(lambda v: np.sum((A @ v - b) ** 2), np.zeros(A.shape[1])).x
 
     strict = verdict(reference, port, call)
-    assert strict.verdict != "match" and "largest gap" in strict.message
+    assert strict.verdict == "unchecked" and "largest gap" in strict.message
     assert "--tolerance" in strict.message
     loose = verdict(reference, port, call, tolerance=1e-3)
     assert loose.verdict == "match" and "tolerance of 0.001" in loose.message
