@@ -19,7 +19,12 @@ from pyport.python.trials import Trial
 
 SOLVER_GAP = 0.1  # up to this, two solvers may only have stopped at different points
 
-_NOT_THE_PORTS = (PortCause.SKIPPED, PortCause.MISSING_PACKAGE, PortCause.REFUSED)
+_NOT_THE_PORTS = (
+    PortCause.SKIPPED,
+    PortCause.NEVER_DEFINED,
+    PortCause.MISSING_PACKAGE,
+    PortCause.REFUSED,
+)
 
 
 def verdict_of(failure: Finding) -> Verdict:

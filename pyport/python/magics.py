@@ -5,12 +5,14 @@ import textwrap
 
 MAGIC = "__pyport_magic__"  # program.py answers to it: MAGIC(name, argument, body)
 
-_RUNS_ITS_CODE = ("time", "timeit", "capture", "prun")
-_CELL = re.compile(r"\s*%%(\w+)(.*)\n")
+_RUNS_ITS_CODE = ("time", "capture", "prun")  # what %%timeit defines is not kept
+_CELL = re.compile(r"(?:[ \t]*(?:#.*)?\n)*[ \t]*%%(\w+)(.*)\n")
+_CARRIED_ON = re.compile(r"(?m)^([ \t]*[!%].*)\\\n((?:.*\\\n)*.*)")  # with a backslash
 _LINE = re.compile(r"(\s*)([\w, ]+= *)?(?:%(\w+)(.*)|[!?].*|[\w.]+\?+\s*|(?:pip|cd|ls|conda) .*)")
 
 
 def cell_as_python(text: str) -> str:
+    text = _CARRIED_ON.sub(lambda magic: magic[1] + "\n" * magic[0].count("\n"), text)
     magic = _CELL.match(text)
     if not magic:
         return textwrap.dedent(text) if text[:1] in " \t" else text

@@ -51,7 +51,7 @@ class Search:
         return min(outcomes, key=lambda trials: trials[0].score)
 
     def other_form(self, trial: Trial) -> Trial | None:
-        """A call whose numbers agree, in a form that the program does not show. It is only ever a hint.
+        """A call whose numbers agree, in a form that the program does not show: a hint.
 
         A list cannot be changed by `-=`, and a DataFrame's std has Octave's divisor. So these are
         not tried where they would only excuse what a port that is written for arrays does.
@@ -82,7 +82,7 @@ class Search:
         hung = next((trial for trial in trials if trial.hangs), None)
 
         def key(trial: Trial) -> Score:
-            """Another order leads only if it comes nearer, and a crash that shapes may cause is last."""
+            """Another order leads only if it is nearer. A crash that shapes may cause is last."""
             of_form = any(finding.facts.get("of_form") for finding in trial.findings)
             rank = trial is hung, not trial.call.reordered, not of_form
             return trial.nearness, *rank, *trial.score[1:]

@@ -120,6 +120,8 @@ def test_imports_and_data(verdict, write, tmp_path, files):
         ([NP, WRONG, "%%script false\n" + COST], "differ"),
         ([NP, "%time K = 2\nprint('%d'\n% K)", SCALED], "match"),
         ([NP, "%%writefile made.py\nK = 2", "from made import K\n" + SCALED], "match"),
+        ([NP, WRONG, "%%timeit\n" + COST], "differ"),
+        (["!pip install one \\\n    two\n" + NP, COST], "match"),
         (["%run right.py"], "match"),
         ([NP, COST, COST.replace(":", "")], "error"),
         ([NP, "K = 2", "K = 1\nprint K", SCALED], "unchecked"),
