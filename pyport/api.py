@@ -19,6 +19,7 @@ from pyport.parity import recording
 from pyport.parity.check import Port, check_ports, require_ports
 from pyport.parity.judge import Options
 from pyport.parity.reference import from_calls, require_inputs
+from pyport.parity.script import from_script
 from pyport.python.isolation import warm
 from pyport.view.report import Report
 
@@ -44,12 +45,12 @@ def check(
 ) -> Report:
     """Run a port and its Octave original on the same cases, and explain any difference.
 
-    reference: a `.m` file, or a recording.
+    reference: a `.m` file (a function or a script), or a recording.
     port: a `.py` file, a notebook, a folder, "FILE:function", a function, or a list of these.
     calls: Octave calls that give the inputs, such as "f(magic(3), 2)".
     call_as: how to call the port, such as "cost(theta, X, y.ravel())".
     timeout: seconds that each side may take.
-    function: the one function of a recording to check.
+    function: the one function or script of a recording to check.
     allow: conventions to accept, from "zero-based", "row-major", "diagonal" and "sign".
     tolerance: the gap to accept, relative to each output's largest element.
     """
@@ -83,6 +84,8 @@ def run_check(
     warm("pyport.parity.hearing")
     engine, references, recorded = octave_side(path, calls, options.seconds)
     chosen = [reference for reference in references if function in (None, reference.name)]
+    if function is None:  # a recording's scripts are checked when asked for, or if they are all
+        chosen = [reference for reference in chosen if not reference.script] or chosen
     if not chosen:
         names = ", ".join(reference.name for reference in references)
         raise PyportError(f"{path} has no function {function}; choose from {names}")
@@ -98,6 +101,12 @@ def octave_side(path: Path, calls: Sequence[str], seconds: float) -> OctaveSide:
             raise PyportError("a recording has its own inputs; drop --call, or give the .m file")
         return OctaveSide(*recording.read(path), recorded=True)
     file = MFile(path)
+    if not file.header:
+        if calls:
+            raise PyportError(f"{path} is a script, which has its own inputs; drop --call")
+        with Octave() as octave:
+            octave.start()
+            return OctaveSide(octave.engine, [from_script(octave, file, seconds)], recorded=False)
     known = built_in_cases(file)
     require_inputs(file, calls, known)
     if not find_octave() and not calls and file.name in FUNCTIONS:

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from pyport.core.allowance import Convention
 from pyport.core.causes import PortCause
 from pyport.core.compare import Leeway
 from pyport.core.errors import PyportError
@@ -19,7 +20,9 @@ from pyport.core.runs import Reference
 from pyport.explain.places import octave_place
 from pyport.parity.hearing import Court, Imported, Progress, Stage, Summons, hear
 from pyport.parity.judge import Options
+from pyport.parity.script_causes import ScriptCause
 from pyport.parity.suspects import Lineup
+from pyport.parity.wanted import Script
 from pyport.python.calling import called_name, parse_call
 from pyport.python.isolation import Job, Outcome, run_isolated
 from pyport.python.objects import Packed, function_name
@@ -54,15 +57,17 @@ def check_ports(
     `exercise` is all the functions of the recording, if `references` is a choice from them.
     """
     home = Path.cwd()
-    benches = {
-        reference.name: Bench(
-            reference, synonyms, Leeway(options.allowed.over(reference.allowed).tolerance or 0.0)
-        )
-        for reference in references
-        if reference.runs and not reference.failure
-    }
+    benches, scripts = {}, {}
+    for reference in (r for r in references if r.runs and not r.failure):
+        leeway = Leeway(options.allowed.over(reference.allowed).tolerance or 0.0)
+        if reference.script:
+            any_sign = Convention.SIGN in options.allowed.conventions
+            scripts[reference.name] = Script(reference, leeway, any_sign=any_sign)
+        else:
+            benches[reference.name] = Bench(reference, synonyms, leeway)
     paths = {home / split_port(os.fspath(port))[0] for port in ports if not callable(port)}
-    court = Court(benches, Lineup(exercise or references, synonyms), options, home, paths)
+    lineup = Lineup([r for r in exercise or references if not r.script], synonyms)
+    court = Court(benches, lineup, options, home, paths, scripts, synonyms)
     results: list[dict[str, Result]] = []
     waiting: list[tuple[int, Summons]] = []
     for port in ports:
@@ -96,6 +101,11 @@ def _summon(
     label = function_name(port) if callable(port) else os.fspath(port)
     path, name = (Path(), label) if callable(port) else split_port(label)
     name = name or (called_name(options.call_as) if options.call_as else None)
+    if name and all(reference.script for reference in references):
+        raise PyportError(
+            f"{references[0].name} is a script, and is checked against a whole file, notebook or "
+            f"folder; give one, without naming the function {name}"
+        )
     meant = [lineup.meant(name)] if name else references
     blanks = {reference.name: _blank(reference, label) for reference in meant}
     functions = [reference.name for reference in meant if not reference.failure]
@@ -129,6 +139,8 @@ def _answers(
         result = Result(function, summons.label)
         if outcome.fault or not stage:
             finding = Finding(PortCause.OUR_FAULT, {"traceback": outcome.fault or ""})
+        elif stage is Stage.SCRIPT:
+            finding = Finding(ScriptCause.DIED)
         elif stage is Stage.RUNNING:
             finding = Finding(PortCause.PROGRAM_DIED)
         else:

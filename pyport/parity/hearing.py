@@ -12,11 +12,13 @@ from typing import NamedTuple
 from pyport.core.causes import PortCause
 from pyport.core.errors import PyportError
 from pyport.core.findings import Finding
-from pyport.core.names import Likeness
+from pyport.core.names import Likeness, Synonyms
 from pyport.core.results import Result
 from pyport.parity.judge import Judge, Options, failed
 from pyport.parity.locating import Locator, Version
+from pyport.parity.script_judge import judge_script
 from pyport.parity.suspects import Lineup
+from pyport.parity.wanted import Script
 from pyport.python.failures import syntax_failure
 from pyport.python.finding import Work
 from pyport.python.objects import Packed
@@ -36,6 +38,8 @@ class Court(NamedTuple):
     options: Options
     home: Path  # the user's working folder
     ports: Collection[Path]
+    scripts: dict[str, Script]
+    synonyms: Synonyms
 
 
 class Summons(NamedTuple):
@@ -50,6 +54,7 @@ class Stage(Enum):
 
     RUNNING = auto()
     CALLING = auto()
+    SCRIPT = auto()
 
 
 class Progress(NamedTuple):
@@ -89,7 +94,13 @@ class _Hearing:
         return Locator(work, self._workspace, court.lineup, court.options.seconds)
 
     def results(self, blank: Result) -> Iterator[Progress | Result]:
-        bench, options = self._court.benches[blank.function], self._court.options
+        court, options = self._court, self._court.options
+        if script := court.scripts.get(blank.function):
+            yield Progress(blank.function, Stage.SCRIPT)
+            work = self._locator.work
+            yield from judge_script(blank, script, work, self._workspace, court.synonyms, options)
+            return
+        bench = court.benches[blank.function]
         yield Progress(blank.function, Stage.RUNNING)
         versions = self._versions(bench)
         if isinstance(versions, Finding):

@@ -9,7 +9,8 @@ from pyport.core.causes import PortCause
 from pyport.core.explanation import Place
 from pyport.core.findings import Finding
 from pyport.core.results import Result, Verdict
-from pyport.view import octave_causes, port_causes
+from pyport.parity.script_causes import ScriptCause
+from pyport.view import octave_causes, port_causes, script_causes
 from pyport.view.differences import describe, largest_gap
 from pyport.view.explanation import cause_names, explanation_lines
 from pyport.view.port_causes import CONVENTIONS, in_order, listed
@@ -49,11 +50,12 @@ class Entry:
         result = self.data
         lines = [self._agreement()] if self.verdict == "match" else []
         lines += _allowed_lines(result.allowed)
+        closing = [f for f in result.findings if f.cause in script_causes.CLOSING]
         for finding in result.findings:
-            lines += self._sentences(finding)
+            lines += [] if finding in closing else self._sentences(finding)
         if result.label:
             lines.append(f"Case: {result.label} (one of {result.cases}).")
-        return "\n".join(lines + explanation_lines(result))
+        return "\n".join([*lines, *explanation_lines(result), *(_worded(f)[1] for f in closing)])
 
     @property
     def max_error(self) -> float | None:
@@ -96,6 +98,8 @@ class Entry:
     def _agreement(self) -> str:
         count, cases = self.data.compared, self.cases
         numbers = f"{count:,} numbers agree" if count > 1 else "1 number agrees"
+        if not self.call:  # a script
+            return f"{numbers}."
         return f"{numbers}, in {cases} case{'s' if cases > 1 else ''}."
 
     def _sentences(self, finding: Finding) -> list[str]:
@@ -110,6 +114,8 @@ class Entry:
 def _worded(finding: Finding) -> tuple[str, str]:
     if isinstance(finding.cause, PortCause):
         return port_causes.worded(finding)
+    if isinstance(finding.cause, ScriptCause):
+        return script_causes.worded(finding)
     name, message = octave_causes.worded(finding)
     return name, f"The Octave side gave no answer, so the port is not blamed: {message}"
 

@@ -1,0 +1,42 @@
+"""What can be found about the port of a whole script, beside what PortCause has.
+
+A `result` among the facts is a Named; `python` and `rival` are too.
+"""
+
+from enum import auto
+from typing import NamedTuple
+
+from pyport.core.explanation import Place
+from pyport.core.findings import Cause
+
+
+class Named(NamedTuple):
+    """A value of either script."""
+
+    variable: str  # empty for an expression
+    place: Place | None
+
+
+class ScriptCause(Cause):
+    # There is no script to judge.
+    NO_SCRIPT = auto()  # script
+    WHICH_SCRIPT = auto()  # choices
+    NO_RESULTS = auto()
+
+    # A result is not settled. Each has: result.
+    MISSING = auto()  # and the nearest, if any: python, difference
+    CONTESTED = auto()  # python, rival
+    TYPED = auto()  # python
+    CHANCE = auto()  # python
+    LOST = auto()
+    STOOD_IN = auto()
+    NO_DATA = auto()  # error
+    STOPPED = auto()  # seconds
+    DIED = auto()
+
+    # Remarks.
+    PAIRED = auto()  # pairs: (result, python), for each result that agrees
+    ALSO_WRONG = auto()  # results
+    ALSO_OPEN = auto()  # results
+    NOT_COMPARED = auto()  # left_out: why, by name
+    FAILS_ASIDE = auto()  # place, finding: a failure that no result depends on

@@ -1,0 +1,225 @@
+"""Say where and why a script's port differs, by running it again: traced, and with edits."""
+
+import ast
+import copy
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from pyport.core.causes import PortCause
+from pyport.core.explanation import Evidence, Explanation, Fault, Lead, Lesson, Parting
+from pyport.core.findings import Finding
+from pyport.explain.drafts import Drafts, Edit, Edits
+from pyport.explain.evidence import evidence_of
+from pyport.explain.mending import Mender, Standing
+from pyport.explain.pairing import Pairing
+from pyport.explain.parting import first_parting
+from pyport.explain.patches import changes
+from pyport.explain.places import octave_place
+from pyport.idioms.entry import Idiom
+from pyport.parity.counterparts import Fate
+from pyport.parity.script_verdict import Examined
+from pyport.python.edits import Code, Overlap
+from pyport.python.observer import Observation
+from pyport.python.origins import Scope
+from pyport.python.scanner import names_in
+from pyport.python.source import Source, parse
+from pyport.python.tracing import Probes, Traced, Tracer
+
+SETTING = Idiom("other setting", "The port sets a number otherwise than the Octave script does.")
+
+Rerun = Callable[[Mapping[str, Source]], Examined]  # with these in place of their files
+
+
+class Inquiry:
+    """It is the Examiner of its own search for edits."""
+
+    cases = (0,)
+
+    def __init__(self, examined: Examined, rerun: Rerun) -> None:
+        self._examined, self._rerun, self._sources = examined, rerun, examined.sources
+        self._reference = examined.script.reference
+        self._drafted: dict[frozenset[Edit], Examined] = {frozenset(): examined}
+        # For a result that no value passes for, those that it might be are tried.
+        self._suspects = {
+            pair.octave: [pair.python] if pair.python else [] for pair in examined.wrong
+        }
+        for pair in examined.open:
+            if examined.crash and pair.fate is not Fate.DIFFERS:
+                self._suspects[pair.octave] = []
+            elif pair.fate is Fate.MISSING and not pair.octave.is_plain:
+                strays = examined.counterparts.strays(pair.octave)
+                if strays := strays or ([pair.python] if pair.python else []):
+                    self._suspects[pair.octave] = strays
+
+    def placed(self, explanation: Explanation) -> Explanation:
+        """At the first value that differs, of those that the first wrong result comes from."""
+        wrong = self._examined.wrong[0].python
+        assert wrong
+        steps = _steps_to([wrong])
+        spots = {(one.file, one.line) for one in steps}
+        traced = self._traced(wrong.origin.scope)
+        traced = traced._replace(steps=[step for step in traced.steps if step.site[:2] in spots])
+        parting = first_parting(self._pairing(traced), self._sources)
+        if not parting:
+            return explanation
+        python = parting.places[parting.origin]
+        if python == explanation.python and not parting.turn:
+            return explanation
+        octave = octave_place(self._reference, *parting.octave[:2])
+        return Explanation(python, octave, parting)
+
+    def evidence(self, parting: Parting | None) -> Evidence:
+        examined = self._examined
+        results = [pair.python for pair in (*examined.wrong, *examined.pairs) if pair.python]
+        script = examined.run.program.script.file
+        scope = next((one.origin.scope for one in results if one.file == script), Scope(script))
+        return evidence_of(self._pairing(self._traced(scope)), self._sources, [scope], parting)
+
+    def mended(self, placed: Explanation, seconds: float) -> Explanation:
+        """With the repairs that are shown to work. A result that one settles did differ."""
+        if not self._suspects:
+            return placed
+        examined = self._examined
+        files = {str(source.path): file for file, source in self._sources.items()}
+        spot = placed.python and (files[placed.python.file], placed.python.line)
+        # With one run to go by, a loose change could hit a small whole number by chance.
+        loosely = not any(result.is_plain for result in self._suspects)
+        loosely &= bool(examined.wrong) and not (
+            placed.parting and placed.parting.lead is Lead.STOPS
+        )
+        mending = Mender(self._drafts, self, seconds).mend(spot, loosely=loosely)
+        after = self._draft(mending.edits) if mending.cures else None
+        if not after:
+            return placed
+        self._convict(after)
+        faults = []
+        for edits, findings in mending.cures:
+            lines = tuple(dict.fromkeys(self._sources[e.file].place(e.line) for e in edits))
+            lesson = Lesson(edits[0].idiom.name, edits[0].idiom.note)
+            faults.append(Fault(lines, None, findings or (Finding(PortCause.WRONG_VALUE),), lesson))
+        explanation = replace(placed, faults=tuple(faults))
+        if not (after.wrong or after.crash) and not any(placed.python in f.lines for f in faults):
+            explanation = replace(explanation, python=faults[0].lines[0])
+        if after.open:
+            return explanation
+        home = examined.run.program.workspace.home
+        made, folder = changes(self._sources, self._drafts.texts(mending.edits), home)
+        return replace(explanation, changes=made, folder=folder)
+
+    def cost(self, case: int) -> float:
+        """About three seconds in all, but 20 runs of a slow script and 300 of a quick one."""
+        return float(np.clip(200 * self._examined.run.seconds, 2, 30))
+
+    def standing(self, edits: Edits, case: int) -> Standing | None:
+        draft = self._draft(edits)
+        if not draft:
+            return None
+        known = {pair.octave for pair in self._examined.open} - self._suspects.keys()
+        pairs = [pair for pair in draft.open if pair.octave not in known]
+        if draft.crash and pairs and (self._examined.crash or draft.run.skips):
+            crash = draft.crash[1]
+            return Standing({result.key: crash for result in draft.script.results}, crash)
+        gaps = (pair.difference.gap if pair.difference else np.inf for pair in pairs)
+        flaws = {
+            pair.octave.key: draft.finding(pair)
+            if pair.fate is Fate.DIFFERS
+            else Finding(PortCause.WRONG_VALUE)
+            for pair in pairs
+        }
+        return Standing(flaws, None, sum(1 + float(np.log1p(min(gap, 1e300))) for gap in gaps))
+
+    def directed(self, edits: Edits, case: int, standing: Standing) -> list[Edit]:
+        return [] if standing.crash else list(self._settings())
+
+    def _settings(self) -> Iterator[Edit]:
+        """Octave's number in place of a like-named one that the port types in."""
+        examined = self._examined
+        for one in self._steps:
+            match one.origin.node:
+                case ast.Assign([ast.Name()], ast.Constant(int() | float() as own) as number):
+                    numbers = [
+                        value.value.item()
+                        for value in examined.script.values
+                        if examined.synonyms.same_variable(value.variable, one.variable)
+                        if isinstance(value.value, np.ndarray) and value.value.size == 1
+                        if value not in examined.script.results
+                    ]
+                    for new in () if own in numbers else dict.fromkeys(numbers):
+                        if isinstance(new, float) and len(text := f"{new:.12g}") < 10:
+                            splices = Code(self._sources[one.file].code).replace(number, text)
+                            yield Edit(SETTING, one.file, one.line, tuple(splices))
+
+    def _convict(self, after: Examined) -> None:
+        """A result that was missing, and that the edits bring, was there with a wrong value."""
+        examined = self._examined
+        for k, (before, now) in enumerate(zip(examined.pairs, after.pairs, strict=True)):
+            if before.fate is Fate.MISSING and now.fate is Fate.AGREES and (new := now.python):
+                suspects = self._suspects.get(before.octave, [])
+                if same := [one for one in suspects if one.variable == new.variable]:
+                    old = min(same, key=lambda one: abs(one.line - new.line))
+                    examined.pairs[k] = examined.counterparts.pair(before.octave, old)
+
+    @cached_property
+    def _steps(self) -> list[Observation]:
+        return _steps_to([one for suspects in self._suspects.values() for one in suspects])
+
+    @cached_property
+    def _drafts(self) -> Drafts:
+        """The statements that mention what the suspects come from, and the functions they name."""
+        tops = [(file, node) for file, source in self._sources.items() for node in source.tree.body]
+        if self._examined.crash:
+            return Drafts(self._sources, tops)
+        names = {name for one in self._steps for name in (one.variable, one.origin.scope.function)}
+        spots = {(one.file, one.line) for one in self._steps}
+        kept = [
+            (file, node)
+            for file, node in tops
+            if not isinstance(node, ast.FunctionDef | ast.ClassDef)
+            if any((file, line) in spots for line in range(node.lineno, (node.end_lineno or 0) + 1))
+            or not isinstance(node, ast.Expr)
+            and names & names_in(node)
+        ]
+        names.update(name for one in self._steps for name in names_in(one.origin.node))
+        while more := [t for t in tops if t not in kept and getattr(t[1], "name", None) in names]:
+            kept += more
+            names.update(name for _, node in more for name in names_in(node))
+        return Drafts(self._sources, [top for top in tops if top in kept])
+
+    def _draft(self, edits: Edits) -> Examined | None:
+        key = frozenset(edits)
+        if key not in self._drafted:
+            try:
+                texts = self._drafts.texts(edits).items()
+                sources = {f: _with(self._sources[f], code, parse(code)) for f, code in texts}
+            except (SyntaxError, Overlap):
+                return None
+            self._drafted = {frozenset(): self._examined, key: self._rerun(self._sources | sources)}
+        return self._drafted[key]
+
+    def _traced(self, scope: Scope) -> Traced:
+        source = self._sources[scope.file]
+        functions = source.definitions.values()
+        lines = [node.lineno for node in functions if getattr(node, "name", None) == scope.function]
+        definitions = [(scope.file, line) for line in lines]
+        probes = Probes({scope.file: parse(source.code)}, definitions, "" if lines else scope.file)
+        tracer = Tracer(probes)
+        self._rerun(
+            self._sources | {scope.file: _with(source, source.code, probes.trees[scope.file])}
+        )
+        return tracer.take()
+
+    def _pairing(self, traced: Traced) -> Pairing:
+        return Pairing(self._examined.script.trace, traced, self._examined.synonyms, {})
+
+
+def _steps_to(ends: list[Observation]) -> list[Observation]:
+    return list(dict.fromkeys(one for end in ends for one in (end, *end.ancestors)))
+
+
+def _with(source: Source, code: str, tree: ast.Module) -> Source:
+    changed = copy.copy(source)
+    changed.code, changed.tree = code, tree
+    return changed

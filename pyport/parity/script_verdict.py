@@ -1,0 +1,193 @@
+"""The verdict on the port of a whole script, from one run of it."""
+
+import ast
+from dataclasses import replace
+from functools import cached_property
+
+from pyport.core.allowance import Allowance, Convention
+from pyport.core.causes import PortCause
+from pyport.core.compare import TOLERANCE, Mismatch
+from pyport.core.explanation import Explanation, Place
+from pyport.core.findings import Finding
+from pyport.core.limits import OutOfTime
+from pyport.core.names import Synonyms
+from pyport.core.results import Result, Verdict
+from pyport.explain.places import octave_place
+from pyport.parity.counterparts import Counterparts, Fate, Pair
+from pyport.parity.script_causes import Named, ScriptCause
+from pyport.parity.wanted import Script, Wanted
+from pyport.python.failures import failure_from, syntax_failure
+from pyport.python.observer import Observation
+from pyport.python.subject import Subject
+from pyport.python.toplevel import Skip
+from pyport.python.whole import WholeRun
+
+_UNSETTLED = {
+    Fate.MISSING: ScriptCause.MISSING,
+    Fate.CONTESTED: ScriptCause.CONTESTED,
+    Fate.TYPED: ScriptCause.TYPED,
+    Fate.CHANCE: ScriptCause.CHANCE,
+}
+_THE_PORTS = {PortCause.EXCEPTION, PortCause.SYNTAX, PortCause.PYTHON_2, PortCause.NO_BREAK_SPACE}
+_SOLVERS = {"optimize", "integrate", "sklearn"}
+
+
+class Examined:
+    """One run of a port, held against the Octave script."""
+
+    def __init__(
+        self, script: Script, run: WholeRun, synonyms: Synonyms, allowed: frozenset[Convention]
+    ) -> None:
+        self.script, self.run, self.synonyms, self.allowed = script, run, synonyms, allowed
+        self.sources = run.program.sources
+        self.counterparts = self._counterparts(allowed)
+        self.pairs = list(self.counterparts.pairs)
+
+    @property
+    def open(self) -> list[Pair]:
+        return [pair for pair in self.pairs if pair.fate is not Fate.AGREES]
+
+    @property
+    def wrong(self) -> list[Pair]:
+        return list(filter(_is_wrong, self.pairs))
+
+    def verdict(self, blank: Result) -> Result:
+        compared = (pair for pair in self.pairs if pair.fate in (Fate.AGREES, Fate.DIFFERS))
+        errors = {p.octave.key: p.difference.error for p in compared if p.difference}
+        result = replace(blank, cases=1, errors=errors)
+        if not self.open:
+            return self._agreed(result)
+        verdict: Verdict = "unchecked"
+        if self.crash and (self.crash[1].cause in _THE_PORTS or not self.wrong):
+            pair, failure = self.crash
+            verdict = "error" if failure.cause in _THE_PORTS else "unchecked"
+            findings = [failure, Finding(ScriptCause.LOST, {"result": self._octave(pair.octave)})]
+            place = self.place(failure.file, failure.line)
+        else:
+            pair = (self.wrong or self.open)[0]
+            python = pair.rival or pair.python
+            place = python and self.place(python.file, python.line)
+            verdict = "differ" if self.wrong else verdict
+            findings = [
+                *self._conventions(),
+                self.finding(pair),
+                *self._solver(self.wrong or [pair]),
+            ]
+        others = [other for other in self.open if other is not pair]
+        for cause, wrong in ((ScriptCause.ALSO_WRONG, True), (ScriptCause.ALSO_OPEN, False)):
+            if results := [self._octave(p.octave) for p in others if _is_wrong(p) == wrong]:
+                findings.append(Finding(cause, {"results": results}))
+        explanation = Explanation(place, self._octave(pair.octave).place)
+        findings += self._remarks()
+        return replace(result, verdict=verdict, findings=(*findings,), explanation=explanation)
+
+    @cached_property
+    def crash(self) -> tuple[Pair, Finding] | None:
+        """The first failure that a result depends on; or may, if nothing else is wrong."""
+        for pair in self.open:
+            if pair.fate is Fate.LOST and pair.python and pair.python.doubt:
+                return pair, self._failure(pair.python.doubt)
+        unsettled = [pair for pair in self.open if pair.fate is not Fate.DIFFERS]
+        if not unsettled or self.wrong:
+            return None
+        # What a figure gives is in doubt too, but is hardly a result that is missing.
+        skips = (one.doubt for one in self.run.observations if one.doubt in self.run.skips)
+        failures = [self._failure(skip) for skip in dict.fromkeys(skips) if skip]
+        return (unsettled[0], failures[0]) if failures else None
+
+    def finding(self, pair: Pair) -> Finding:
+        if pair.fate is Fate.DIFFERS:
+            assert pair.python
+            return pair.octave.finding(pair.python.value)
+        facts = {
+            "result": self._octave(pair.octave),
+            "python": pair.python and self._python(pair.python),
+            "rival": pair.rival and self._python(pair.rival),
+            "difference": pair.difference,
+        }
+        return Finding(_UNSETTLED.get(pair.fate, ScriptCause.LOST), facts)
+
+    def place(self, file: str, line: int | None) -> Place | None:
+        return self.sources[file].place(line) if line and file in self.sources else None
+
+    def _counterparts(self, allowed: frozenset[Convention]) -> Counterparts:
+        nodes = (node for source in self.sources.values() for node in ast.walk(source.tree))
+        values = (node.value for node in nodes if isinstance(node, ast.Constant))
+        literals = {value for value in values if isinstance(value, int | float)}
+        observations, file = self.run.observations, self.run.program.script.file
+        return Counterparts(self.script, observations, file, literals, self.synonyms, allowed)
+
+    def _agreed(self, result: Result) -> Result:
+        pairs = self.pairs
+        count = sum(pair.difference.compared for pair in pairs if pair.difference)
+        if not count:
+            cause = PortCause.NOTHING_COMPARED if pairs else ScriptCause.NO_RESULTS
+            return replace(result, findings=(Finding(cause), *self._remarks()), errors={})
+        loose = max(result.errors.values()) > TOLERANCE
+        used = frozenset(convention for pair in pairs for convention in pair.conventions)
+        allowed = Allowance(used, self.script.leeway.tolerance if loose else None)
+        findings = self._remarks()
+        for skip in self.run.skips[:1]:
+            failure = self._failure(skip)
+            if failure.cause is not ScriptCause.STOOD_IN:
+                facts = {"place": self.place(failure.file, failure.line), "finding": failure}
+                findings.append(Finding(ScriptCause.FAILS_ASIDE, facts))
+        return replace(
+            result, verdict="match", compared=count, allowed=allowed, findings=(*findings,)
+        )
+
+    def _remarks(self) -> list[Finding]:
+        agreed = [pair for pair in self.pairs if pair.fate is Fate.AGREES]
+        pairs = [(self._octave(p.octave), self._python(p.python)) for p in agreed if p.python]
+        remarks = [Finding(ScriptCause.PAIRED, {"pairs": pairs})] if pairs else []
+        if left_out := self.script.left_out:
+            remarks.append(Finding(ScriptCause.NOT_COMPARED, {"left_out": left_out}))
+        return remarks
+
+    def _conventions(self) -> list[Finding]:
+        """Those that would settle every result that differs, if they were allowed."""
+        pairs = self._counterparts(frozenset(Convention)).pairs
+        used = frozenset(convention for pair in pairs for convention in pair.conventions)
+        if not self.wrong or used <= self.allowed or any(map(_is_wrong, pairs)):
+            return []
+        return [Finding(PortCause.CONVENTION, {"conventions": used})]
+
+    def _solver(self, pairs: list[Pair]) -> list[Finding]:
+        gaps = [pair.difference.gap for pair in pairs if pair.difference]
+        imports = {name for source in self.sources.values() for name in source.imports}
+        if gaps and max(gaps) < 1 and (self.script.reference.solver or imports & _SOLVERS):
+            return [Finding(PortCause.SOLVER, {"gap": max(gaps)})]
+        return []
+
+    def _failure(self, skip: Skip) -> Finding:
+        file, line, error = skip
+        if file in self.sources and (
+            broken := [b for b in self.sources[file].broken if b[0] == line]
+        ):
+            return syntax_failure(file, broken[0])
+        failure = failure_from(error, Subject("", print, self.sources, {}))
+        failure = failure if failure.line else replace(failure, file=file, line=line)
+        if failure.cause is PortCause.MISSING_GLOBAL:
+            failure = replace(
+                failure, cause=PortCause.EXCEPTION, facts={"error": f"NameError: {error}"}
+            )
+        if isinstance(error, OutOfTime):
+            return replace(failure, cause=ScriptCause.STOPPED)
+        if failure.cause is not PortCause.EXCEPTION:
+            return failure
+        if self.run.is_ours(skip):
+            return replace(failure, cause=ScriptCause.STOOD_IN)
+        missing = isinstance(error, FileNotFoundError)
+        return replace(failure, cause=ScriptCause.NO_DATA) if missing else failure
+
+    def _octave(self, value: Wanted) -> Named:
+        reference = self.script.reference
+        return Named(value.variable, octave_place(reference, reference.file, value.line))
+
+    def _python(self, value: Observation) -> Named:
+        return Named(value.variable, self.place(value.file, value.line))
+
+
+def _is_wrong(pair: Pair) -> bool:
+    difference = pair.difference if pair.fate is Fate.DIFFERS else None
+    return difference is not None and difference.kind is not Mismatch.ROUNDING

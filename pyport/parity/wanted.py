@@ -1,0 +1,129 @@
+"""What a script's port must give: each of the Octave script's results, and its other values."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from pyport.core.allowance import Convention
+from pyport.core.assessment import assess
+from pyport.core.compare import Difference, Expectation, Leeway, expectations
+from pyport.core.findings import Finding
+from pyport.core.runs import Case, Reference, Run
+from pyport.core.values import Array, Value, arrays_in, identical, largest
+from pyport.octave.causes import OctaveCause
+from pyport.parity.conventions import readings
+
+SMALL = 10  # whole numbers up to this turn up everywhere
+
+_Conventions = frozenset[Convention]
+
+
+@dataclass(eq=False)
+class Wanted:
+    """One value of the Octave script."""
+
+    variable: str  # empty for an expression that is printed
+    line: int | None  # where it is assigned, or else printed
+    value: Value
+    noise: Array | None
+    script: "Script"
+    whole: "Wanted | None" = None  # of which it is a printed part
+    key: str = ""  # among the reference's outputs
+
+    @cached_property
+    def is_plain(self) -> bool:
+        return self.script.is_plain(self.value)
+
+    def compare(self, answer: Any, allowed: _Conventions) -> tuple[Difference, _Conventions]:
+        """With the conventions under which it agrees, if it needs any."""
+        difference = self._expected.compare(answer)
+        for conventions, expected in self._readings if allowed and difference.kind else ():
+            if conventions <= allowed and not (other := expected.compare(answer)).kind:
+                return other, conventions
+        return difference, frozenset()
+
+    def finding(self, answer: Any) -> Finding:
+        """For an answer that differs."""
+        name = self.variable or "ans"
+        return assess({name: answer}, [], [name], [self._expected], ()).findings[0]
+
+    def elements(self) -> list["Wanted"]:
+        assert isinstance(self.value, np.ndarray)
+        noise = np.broadcast_to(0 if self.noise is None else self.noise, self.value.shape)
+        return [
+            Wanted("", self.line, np.full((1, 1), value), np.full((1, 1), floor), self.script)
+            for value, floor in zip(self.value.flat, noise.flat, strict=True)
+        ]
+
+    @cached_property
+    def _run(self) -> Run:
+        """The script's data are to its values what a function's arguments are to its outputs."""
+        noise = [] if self.noise is None else [self.noise]
+        return Run(Case("", (self.script.scale,)), [self.value], None, self.script.trace, noise)
+
+    @cached_property
+    def _expected(self) -> Expectation:
+        return expectations(self._run, self.script.leeway)[0]
+
+    @cached_property
+    def _readings(self) -> list[tuple[_Conventions, Expectation]]:
+        reference, leeway = replace(self.script.reference, runs=[self._run]), self.script.leeway
+        return [
+            (used, expectations(read.runs[0], leeway._replace(any_sign=Convention.SIGN in used))[0])
+            for used, read in readings(reference, any_sign=self.script.any_sign)
+        ]
+
+
+class Script:
+    """A script's reference, made ready for any number of ports."""
+
+    def __init__(self, reference: Reference, leeway: Leeway, *, any_sign: bool) -> None:
+        self.reference, self.leeway, self.any_sign = reference, leeway, any_sign
+        [run] = reference.runs
+        self.trace = run.trace
+        self.scale = np.full((1, 1), largest(*run.outputs))
+        self._sizes = {n for array in arrays_in(*run.outputs) for n in (*array.shape, array.size)}
+        last_steps = {step.site: step for step in run.trace}
+        self._steps = [
+            Wanted(site.variable, site.line, step.value, None, self)
+            for site, step in last_steps.items()
+            if step.value is not None
+        ]
+        noises = run.noise or [None] * len(run.outputs)
+        outputs = {
+            name: replace(self._output(name, value, noise), key=name)
+            for name, value, noise in zip(reference.outputs, run.outputs, noises, strict=True)
+        }
+        results = [outputs[name] for name in reference.results if name in outputs]
+        self.results = sorted(results, key=lambda result: result.line or 0)
+        self.left_out = {
+            name: why
+            for name, why in reference.left_out.items()
+            if name in reference.results or why.cause is not OctaveCause.HOLDS
+        }
+        self.values = [*outputs.values(), *self._steps]
+        self.variables = {value.variable for value in self.values} - {""}
+
+    def is_plain(self, value: Any) -> bool:
+        """Whether another variable could well have this value by chance, as a 0, a 1 or a size."""
+        if not isinstance(value, np.ndarray) or value.size > 3 and value.min() != value.max():
+            return isinstance(value, np.ndarray) and bool(np.isnan(value * 1.0).all())
+        return all(
+            not np.isfinite(number) or number in self._sizes or number in range(-SMALL, SMALL + 1)
+            for number in np.round(value.ravel()[:3] * 1.0, 9).tolist()
+        )
+
+    def _output(self, name: str, value: Value, noise: Array | None) -> Wanted:
+        printed = self.reference.printed.get(name)
+        variable = name.rstrip("_").removesuffix(f"_{printed}") if printed else name
+        variable = "" if variable == "ans" else variable
+        steps = [step for step in self._steps if step.variable == variable]
+        steps = [step for step in steps if not printed or (step.line or 0) <= printed]
+        if not printed:
+            lines = [step.site.line for step in self.trace if step.site.variable == variable]
+            return Wanted(variable, lines[-1] if lines else None, value, noise, self)
+        if steps and not identical(steps[-1].value, value):
+            return Wanted(variable, printed, value, noise, self, whole=steps[-1])
+        return Wanted(variable, steps[-1].line if steps else printed, value, noise, self)

@@ -1,0 +1,208 @@
+"""The values that a script holds and shows as it runs, and how each comes of the others."""
+
+import builtins
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from pyport.core.compare import as_numbers, fields_of
+from pyport.python.inert import Inert
+from pyport.python.origins import OBSERVER, Origin, Role, Scope
+from pyport.python.toplevel import Skip
+
+MAX_VERSIONS = 20  # of one place; past that, it is part of an iteration and only its last counts
+MAX_NUMBERS = 5_000_000
+MAX_ITEMS = 10_000
+
+
+class StoodIn(Exception):
+    """Why a value is in doubt: it comes from a figure or a prompt, which a check does not have."""
+
+
+@dataclass(eq=False)
+class Observation:
+    origin: Origin
+    variable: str  # empty for an expression
+    value: Any  # a copy: an array, text, None, or a dict or list of these
+    inputs: list["Observation"] = field(default_factory=list)
+    doubt: Skip | None = None  # why it is not, or may not be, what Python would give
+    shown: bool = False
+    typed: bool = False  # whether it is written out in the source, and not computed
+    early: bool = False  # whether it is from a pass that was not its loop's last
+    carried: list["Observation"] = field(default_factory=list)  # inputs from its own loop
+    successor: "Observation | None" = None  # what its variable held next
+
+    @property
+    def file(self) -> str:
+        return self.origin.scope.file
+
+    @property
+    def line(self) -> int:
+        return self.origin.node.lineno
+
+    @cached_property
+    def ancestors(self) -> list["Observation"]:
+        """All that it is computed from, nearest first."""
+        found, seen = [self], {self}
+        for one in found:
+            new = [other for other in (*one.inputs, *one.carried) if other not in seen]
+            found += dict.fromkeys(new)
+            seen.update(new)
+        return found[1:]
+
+
+class Observer:
+    """What the probes report to. Inside a loop, each only leaves its last value for the end."""
+
+    def __init__(self) -> None:
+        self.origins: list[Origin] = []
+        self.observations: list[Observation] = []
+        self.doubt: Skip | None = None  # over the top-level statement that is running
+        self._latest: dict[tuple[Scope, str], Observation] = {}
+        self._waiting: dict[int, Any] = {}
+        self._passes: list[tuple[int, Any]] = []
+        self._counts: Counter[int] = Counter()
+        self._depth = 0
+        setattr(builtins, OBSERVER, self)
+
+    def see(self, number: int, value: Any) -> Any:
+        self._counts[number] += 1
+        few = self._counts[number] <= MAX_VERSIONS
+        if few and not self._depth:
+            self._note(self.origins[number], _copy(value))
+            return value
+        if few and self.origins[number].each_pass:
+            self._passes.append((number, _copy(value)))
+        self._waiting.pop(number, None)
+        self._waiting[number] = value
+        return value
+
+    def __enter__(self) -> None:
+        self._depth += 1
+
+    def __exit__(self, *_: object) -> None:
+        self._depth -= 1
+        self.flush()
+
+    def flush(self) -> None:
+        if self._depth:
+            return
+        first = len(self.observations)
+        for number, value in self._passes:
+            origin = self.origins[number]
+            if self._counts[number] <= MAX_VERSIONS:
+                early = self._observed(origin, origin.variable, value)
+                early.early, early.shown = True, origin.role is Role.SHOWN
+        # A variable that a loop shows now and then is judged on its last value.
+        for number in sorted(self._waiting, key=lambda k: self.origins[k].role is Role.SHOWN):
+            origin = self.origins[number]
+            latest = self._latest.get((origin.home, origin.variable))
+            if self._counts[number] > MAX_VERSIONS and not origin.variable:
+                self.observations = [o for o in self.observations if o.origin is not origin]
+            if origin.role is Role.SHOWN and latest and latest.origin.loop is origin.loop:
+                latest.shown = True
+            else:
+                self._note(origin, _copy(self._waiting[number]))
+        for one in self.observations[first:]:  # a pass reads what the pass before it left
+            left = self.inputs(one.origin.scope, one.origin.reads)
+            one.carried = [other for other in left if other is not one and other.origin.loop]
+        self._waiting, self._passes = {}, []
+
+    def leave(self, scope: tuple[str, str], variables: Mapping[str, Any]) -> None:
+        """As a scope ends, its variables may have been changed in place, or through an alias."""
+        if self._depth:
+            return
+        self.flush()
+        for home, name in [key for key in self._latest if key[0] == scope]:
+            last = self._latest.pop((home, name))
+            value = _copy(variables[name]) if name in variables else _UNSEEN
+            if not last.doubt and value is not _UNSEEN and not _same(last.value, value):
+                last.successor = Observation(last.origin, name, value, [last], self.doubt)
+                self.observations.append(last.successor)
+
+    def lose(self, origins: Iterable[Origin], skip: Skip) -> None:
+        """Note the values that a statement which failed would have given."""
+        for origin in origins:
+            lost = self._observed(origin, origin.variable, None)
+            lost.doubt, lost.shown = skip, origin.role is Role.SHOWN
+            if origin.role is Role.ASSIGNED:
+                self._succeed(lost)
+
+    def inputs(self, scope: Scope, names: Iterable[str]) -> Iterator[Observation]:
+        for name in sorted(names):
+            latest = self._latest.get((scope, name)) or self._latest.get((Scope(scope.file), name))
+            if latest:
+                yield latest
+
+    def _note(self, origin: Origin, value: Any) -> None:
+        latest = self._latest.get((origin.home, origin.variable))
+        shown = origin.role is Role.SHOWN
+        if shown and latest and (latest.doubt or _same(latest.value, value)):
+            latest.shown = True
+        elif value is not _UNSEEN and (value is not None or origin.variable):
+            # A parameter that is only printed is no variable of the script.
+            is_variable = origin.role is Role.ASSIGNED or latest
+            new = self._observed(origin, origin.variable if is_variable else "", value)
+            new.shown = shown
+            if is_variable:
+                new.typed &= not shown
+                self._succeed(new)
+
+    def _observed(self, origin: Origin, variable: str, value: Any) -> Observation:
+        inputs = list(self.inputs(origin.scope, origin.reads))
+        new = Observation(origin, variable, value, inputs, self.doubt)
+        new.doubt = new.doubt or next((one.doubt for one in inputs if one.doubt), None)
+        if not new.doubt and (isinstance(value, Inert) or "input" in origin.reads):
+            new.doubt = Skip(new.file, new.line, StoodIn())
+        read = origin.reads - {"np", "numpy", "float", "list"}
+        new.typed = origin.only_holds and sum(one.typed for one in inputs) == len(read)
+        self.observations.append(new)
+        return new
+
+    def _succeed(self, new: Observation) -> None:
+        key = new.origin.home, new.variable
+        if key in self._latest:
+            self._latest[key].successor = new
+        self._latest[key] = new
+
+
+_UNSEEN = object()  # in place of a function, a module or the like
+
+
+def _copy(value: Any, depth: int = 0) -> Any:
+    """Only its data, which later statements cannot change."""
+    if value is None or isinstance(value, str | Inert):
+        return value
+    if callable(value) or isinstance(value, ModuleType) or depth > 4:
+        return _UNSEEN
+    try:
+        if isinstance(value, range | list) and len(value) > MAX_NUMBERS:
+            return _UNSEEN
+        if isinstance(value, tuple) and not hasattr(value, "_fields"):
+            return [_copy(item, depth + 1) for item in value[:MAX_ITEMS]]
+        if not isinstance(value, Mapping | tuple) and (numbers := as_numbers(value)) is not None:
+            small = numbers.size <= MAX_NUMBERS
+            return numbers.copy() if small else np.broadcast_to(np.nan, numbers.shape)
+        if isinstance(value, list | np.ndarray):
+            return [_copy(item, depth + 1) for item in value[:MAX_ITEMS]]
+        fields = fields_of(value)
+        if fields is not None and len(fields) <= MAX_ITEMS:
+            return {name: _copy(part, depth + 1) for name, part in fields.items()}
+    except Exception:  # looking into an object runs its own code
+        pass
+    return _UNSEEN
+
+
+def _same(a: Any, b: Any) -> bool:
+    if type(a) is not type(b):
+        return False
+    if isinstance(a, dict):
+        return list(a) == list(b) and all(map(_same, a.values(), b.values()))
+    if isinstance(a, list):
+        return len(a) == len(b) and all(map(_same, a, b))
+    return np.array_equal(a, b, equal_nan=True) if isinstance(a, np.ndarray) else bool(a == b)
