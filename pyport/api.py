@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from pyport.core.allowance import Allowance
 from pyport.core.errors import PyportError
+from pyport.core.findings import Finding
 from pyport.core.runs import Reference
 from pyport.course.cases import built_in_cases
 from pyport.course.files import FUNCTIONS
@@ -17,6 +18,7 @@ from pyport.octave.session import Octave
 from pyport.octave.source import MFile
 from pyport.parity import recording
 from pyport.parity.check import Port, check_ports, require_ports
+from pyport.parity.exercise import Exercise
 from pyport.parity.judge import Options
 from pyport.parity.reference import from_calls, require_inputs
 from pyport.parity.script import from_script
@@ -91,6 +93,25 @@ def run_check(
         raise PyportError(f"{path} has no function {function}; choose from {names}")
     results = check_ports(chosen, ports, options, SYNONYMS, advance, exercise=references)
     return Report(engine, chosen, results, recorded=recorded)
+
+
+def check_with_functions(path: Path, port: Port, options: Options) -> Report:
+    """The results for the functions that a script calls, then that for the script itself."""
+    require_ports([port], options)
+    warm("pyport.parity.hearing")
+    script = MFile(path)
+    with Octave() as octave:
+        octave.start()
+        references = [from_script(octave, script, options.seconds)]
+        if not references[0].failure:
+            entries = Exercise([path], (), ()).record(octave, 10 * options.seconds, built_in_cases)
+            called = [] if isinstance(entries, Finding) else [r for r, calls in entries if calls]
+            references[:0] = [reference for reference in called if not reference.failure]
+        engine = octave.engine
+    # A script and its functions are judged in processes of their own, each as `check` does.
+    parts = filter(None, [references[:-1], references[-1:]])
+    results = [r for part in parts for r in check_ports(part, [port], options, SYNONYMS)]
+    return Report(engine, references, results, recorded=False)
 
 
 def octave_side(path: Path, calls: Sequence[str], seconds: float) -> OctaveSide:

@@ -172,7 +172,8 @@ def printed_by(script: MFile) -> list[Printed]:
             typed |= {*statement.targets}
         for shown in _shown(node):
             name = tree.root(shown)
-            if name not in typed and (name in own or name not in FIGURES):
+            is_typed = name in typed and isinstance(shown, tree.Name)
+            if not is_typed and (name in own or name not in FIGURES):
                 found.append(Printed(statement, name if name in own else "", shown))
         for name, command in unused:
             if command.span.end == statement.end:
@@ -223,7 +224,9 @@ def _showing(script: MFile) -> probes.Probes:
     for number, (statement, variable, node) in enumerate(printed_by(script)):
         if statement.loops:
             continue
-        if variable:
+        is_part = isinstance(node, tree.Index) and isinstance(node.base, tree.Name)
+        is_part = is_part and isinstance(statement.node, tree.Evaluate)
+        if variable and not (is_part and not probes.may_be_several(node)):
             yield statement.end, _showing_variable(number, variable)
         elif isinstance(statement.node, tree.Evaluate) and node is statement.node.value:
             if "ans" not in tree.names(node):  # it may give no value at all

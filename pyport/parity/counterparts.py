@@ -103,11 +103,10 @@ class Counterparts:
         if pair := self._piecewise(result):
             sized = [rival for rival in rivals if self._fits(result, rival)]
             return self.pair(result, sized[0]) if sized else pair
-        for one in agreeing:
-            if self._flaw(result, one) is Fate.CONTESTED:
-                rival = self._usurper(result, one)
-                if rival in rivals and not rival.shown and one not in rival.ancestors:
-                    rivals.remove(rival)
+        for one in agreeing:  # a name that is quietly reused may now mean something else
+            later = self._usurper(result, one)
+            if later and later in rivals and not later.shown and one not in later.ancestors:
+                rivals.remove(later)
         if rivals:
             return self.pair(result, rivals[0])
         for one in agreeing:

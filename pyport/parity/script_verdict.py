@@ -66,7 +66,7 @@ class Examined:
         else:
             pair = (self.wrong or self.open)[0]
             python = pair.rival or pair.python
-            place = python and self.place(python.file, python.line)
+            place = self.place(python.file, python.line) if python else None
             verdict = "differ" if self.wrong else verdict
             findings = [
                 *self._conventions(),
@@ -160,7 +160,7 @@ class Examined:
         return []
 
     def _failure(self, skip: Skip) -> Finding:
-        file, line, error = skip
+        file, line, error = skip.file, skip.line, skip.error
         if file in self.sources and (
             broken := [b for b in self.sources[file].broken if b[0] == line]
         ):

@@ -1,5 +1,6 @@
 """What a script's port must give: each of the Octave script's results, and its other values."""
 
+import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -91,11 +92,9 @@ class Script:
             for site, step in last_steps.items()
             if step.value is not None
         ]
-        noises = run.noise or [None] * len(run.outputs)
-        outputs = {
-            name: replace(self._output(name, value, noise), key=name)
-            for name, value, noise in zip(reference.outputs, run.outputs, noises, strict=True)
-        }
+        self._finals = dict(zip(reference.outputs, run.outputs, strict=True))
+        noises = dict(zip(reference.outputs, run.noise, strict=False))
+        outputs = {k: self._output(k, value, noises.get(k)) for k, value in self._finals.items()}
         results = [outputs[name] for name in reference.results if name in outputs]
         self.results = sorted(results, key=lambda result: result.line or 0)
         self.left_out = {
@@ -115,15 +114,20 @@ class Script:
             for number in np.round(value.ravel()[:3] * 1.0, 9).tolist()
         )
 
-    def _output(self, name: str, value: Value, noise: Array | None) -> Wanted:
-        printed = self.reference.printed.get(name)
-        variable = name.rstrip("_").removesuffix(f"_{printed}") if printed else name
-        variable = "" if variable == "ans" else variable
-        steps = [step for step in self._steps if step.variable == variable]
-        steps = [step for step in steps if not printed or (step.line or 0) <= printed]
-        if not printed:
-            lines = [step.site.line for step in self.trace if step.site.variable == variable]
-            return Wanted(variable, lines[-1] if lines else None, value, noise, self)
-        if steps and not identical(steps[-1].value, value):
-            return Wanted(variable, printed, value, noise, self, whole=steps[-1])
-        return Wanted(variable, steps[-1].line if steps else printed, value, noise, self)
+    def _output(self, key: str, value: Value, noise: Array | None) -> Wanted:
+        site = self.reference.printed.get(key)
+        variable, until = (site.variable, site.line) if site else (key, math.inf)
+        steps = [step for step in self.trace if step.site.variable == variable]
+        before = [step for step in steps if step.site.line <= until]
+        line = before[-1].site.line if before else site and site.line
+        itself = Wanted(variable, line or None, value, noise, self, None, key)
+        if not site or not isinstance(value, np.ndarray):
+            return itself
+        final = self._finals.get(variable) if len(before) == len(steps) else None
+        whole = before[-1].value if before and final is None else final
+        if whole is not None and not identical(whole, value):
+            part_of = Wanted(variable, line or None, whole, None, self)
+            return replace(itself, variable="", line=site.line, whole=part_of)
+        if before and before[-1].shape != value.shape:  # a part of what was too large to keep
+            return replace(itself, variable="", line=site.line)
+        return itself

@@ -8,13 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from pyport.core.limits import OutOfTime, time_limit
+from pyport.python.effects import names_set_in
 from pyport.python.inert import Inert
 from pyport.python.observer import Observation, Observer, StoodIn
 from pyport.python.origins import Origin, Prober, Role, Scope
 from pyport.python.program import Program, Workspace
 from pyport.python.reach import Namespace
 from pyport.python.source import Source
-from pyport.python.toplevel import Skip, TopLevel, names_set_in
+from pyport.python.toplevel import Skip, TopLevel
 
 
 class WholeRun:
@@ -103,8 +104,8 @@ class _Observing(TopLevel):
             with time_limit(max(self._deadline - time.process_time(), 0.1)):
                 attempt = super()._attempt(node, file, namespace)
         except OutOfTime:
-            error = attempt[1].error if attempt[1] else None
-            late = OutOfTime(self._limit).with_traceback(error and error.__traceback__)
+            where = attempt[1].error.__traceback__ if attempt[1] else None
+            late = OutOfTime(self._limit).with_traceback(where)
             return None, Skip(file, node.lineno, late)
         return attempt
 
