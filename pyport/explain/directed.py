@@ -4,13 +4,13 @@ import ast
 import builtins
 import numbers
 from collections.abc import Callable, Iterator, Mapping
-from itertools import permutations
+from itertools import islice, permutations
 
 from pyport.core.causes import PortCause
 from pyport.core.compare import Expectation, Mismatch, as_numbers
 from pyport.core.findings import Finding
 from pyport.core.names import Synonyms, axis_named
-from pyport.explain.drafts import Drafts, Edit
+from pyport.explain.drafts import Drafts, Edit, Edits, splices_in
 from pyport.idioms.matching import MISSING_COPY
 from pyport.idioms.slips import GLOBAL, MISSING_OUTPUT, OUTPUT_ORDER
 from pyport.python.edits import Code, Splice
@@ -18,37 +18,47 @@ from pyport.python.scanner import assigned
 from pyport.python.search import Search
 from pyport.python.tracing import Traced
 
+MAX_CHOICES = 30
+
 _OF_OUTPUTS = {PortCause.CHANGED_ARGUMENT, PortCause.OUTPUT_ORDER, PortCause.MISSING_OUTPUT}
 
 
 def directed_edits(
     drafts: Drafts,
     search: Search,
+    made: Edits,
     findings: list[Finding],
     expected: Mapping[str, Expectation],
     trace: Callable[[], Traced],
 ) -> Iterator[Edit]:
+    """`findings` and `trace` are of the port with the edits `made`."""
     facts = {finding.cause: finding.facts for finding in findings}
-    if facts.keys() - _OF_OUTPUTS:
+    numbers_wrong = facts.keys() - _OF_OUTPUTS
+    if numbers_wrong:
         yield from _own_sizes(drafts, search)
     if PortCause.CHANGED_ARGUMENT in facts:
-        yield from sorted(drafts.offered.get(MISSING_COPY, ()), key=lambda edit: edit.adds_a_line)
-    for file, function in search.subject.definitions[:1]:
-        code = drafts.codes[file]
-        if not isinstance(function, ast.FunctionDef):
-            return
-        line = return_line(function)
-        if PortCause.OUTPUT_ORDER in facts:
-            for splices in _reordered(function, code):
-                yield Edit(OUTPUT_ORDER, file, line, tuple(splices))
-        if PortCause.MISSING_OUTPUT in facts:
-            absent = {name: expected[name] for name in facts[PortCause.MISSING_OUTPUT]["absent"]}
-            holders = _holders(trace(), absent, search.bench.synonyms)
-            if not holders and absent.keys() == expected.keys():
-                holders = dict(zip(absent, _altered(function), strict=False))
-            if holders:
-                added = [holders.get(n) for n in expected if n in holders or n not in absent]
-                yield Edit(MISSING_OUTPUT, file, line, tuple(_returned_too(function, code, added)))
+        yield from sorted(drafts.offered(MISSING_COPY), key=lambda edit: edit.adds_a_line)
+    file, function = search.subject.definitions[0]
+    if not isinstance(function, ast.FunctionDef):
+        return
+    code, line = drafts.codes[file], return_line(function)
+    if PortCause.OUTPUT_ORDER in facts:
+        for splices in _reordered(function, code):
+            yield Edit(OUTPUT_ORDER, file, line, tuple(splices))
+    if PortCause.MISSING_OUTPUT in facts and all(edit.idiom is not MISSING_OUTPUT for edit in made):
+        absent = {name: expected[name] for name in facts[PortCause.MISSING_OUTPUT]["absent"]}
+        holders = _holders(trace(), absent, search.bench.synonyms)
+        options = [holders]
+        if not holders and absent.keys() == expected.keys():
+            options = [dict(zip(absent, _altered(function)[:1], strict=False))]
+        elif unheld := [name for name in absent if name not in holders]:
+            # What has no variable may be worked out within a formula, as in `X - X.mean(0)`.
+            calls = [] if numbers_wrong else _calls(function, code, splices_in(made, file))
+            chosen = islice(permutations(calls, len(unheld)), MAX_CHOICES)
+            options = [holders | dict(zip(unheld, some, strict=True)) for some in chosen]
+        for option in filter(None, options):
+            added = [option.get(name) for name in expected if name in option or name not in absent]
+            yield Edit(MISSING_OUTPUT, file, line, tuple(_returned_too(function, code, added)))
 
 
 def return_line(function: ast.FunctionDef | ast.Lambda) -> int:
@@ -100,6 +110,13 @@ def _holders(
         if ranks:
             holders[name] = min(ranks, key=ranks.__getitem__)
     return holders
+
+
+def _calls(function: ast.FunctionDef, code: Code, made: list[Splice]) -> list[str]:
+    """Those outside its loops and branches, as they read with the edits so far."""
+    simple = [node for node in function.body if isinstance(node, ast.Assign | ast.Return)]
+    calls = [part for node in simple for part in ast.walk(node) if isinstance(part, ast.Call)]
+    return list(dict.fromkeys(code.text(call, made) for call in calls))
 
 
 def _altered(function: ast.FunctionDef) -> list[str]:

@@ -1,7 +1,6 @@
 """The edits that the catalogue offers for a port, and the port's code with some of them made."""
 
 import ast
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -38,29 +37,45 @@ class Drafts:
         self, sources: Mapping[str, Source], nodes: Sequence[tuple[str, ast.stmt | ast.expr]]
     ) -> None:
         self.sources, self.nodes = sources, nodes
+        self._offered: dict[Idiom, list[Edit]] = {}
         self.codes = {
             file: Code(_excerpt(sources[file], [node for own, node in nodes if own == file]))
             for file in dict(nodes)
         }
 
+    def offered(self, idiom: Idiom) -> list[Edit]:
+        if idiom not in self._offered:
+            edits = (
+                Edit(
+                    idiom,
+                    file,
+                    _line(node, splices, self.codes[file]),
+                    (*splices,),
+                    _habit(node, splices),
+                )
+                for file, node, in_a_test in self._parts
+                if not (in_a_test and idiom in LOOSE)
+                for splices in repairs(idiom, node, self.codes[file])
+            )
+            self._offered[idiom] = list(dict.fromkeys(edits))
+        return self._offered[idiom]
+
     @cached_property
-    def offered(self) -> dict[Idiom, list[Edit]]:
-        offered = defaultdict(list)
-        for file, top in self.nodes:
-            code, tests = self.codes[file], set(_tests(top))
-            for node in ast.walk(top):
-                for idiom, splices in repairs(node, code):
-                    if idiom not in LOOSE or node not in tests:
-                        at = code.line_at(splices[0].start)
-                        line = node.lineno if isinstance(node, ast.expr) else at
-                        habit = f"{last_name(getattr(node, 'func', node))} {splices[-1].new}"
-                        offered[idiom].append(Edit(idiom, file, line, tuple(splices), habit))
-        return {idiom: list(dict.fromkeys(edits)) for idiom, edits in offered.items()}
+    def _parts(self) -> list[tuple[str, ast.stmt | ast.expr, bool]]:
+        """Each statement and expression, and whether it is part of a test."""
+        tests = {part for _, top in self.nodes for part in _tests(top)}
+        parts = ((file, part) for file, top in self.nodes for part in ast.walk(top))
+        return [
+            (file, part, part in tests)
+            for file, part in dict.fromkeys(parts)
+            if isinstance(part, ast.stmt | ast.expr)
+            and not isinstance(part, ast.Name | ast.Constant)
+        ]
 
     def texts(self, edits: Edits) -> dict[str, str]:
         """The whole code of each file that changes. Raises Overlap."""
         files = sorted({edit.file for edit in edits})
-        return {f: Code(self.sources[f].code).apply(_splices(edits, f)) for f in files}
+        return {f: Code(self.sources[f].code).apply(splices_in(edits, f)) for f in files}
 
     def trees(self, edits: Edits, *, every: bool = False) -> dict[str, ast.Module]:
         """Fresh trees of the nodes and imports of each file that changes, or of `every` file.
@@ -69,36 +84,45 @@ class Drafts:
         """
         trees = {}
         for file, code in self.codes.items():
-            if (splices := _splices(edits, file)) or every:
+            if (splices := splices_in(edits, file)) or every:
                 trees[file] = parse(code.apply(splices))
                 if origins := code.origins(splices):
                     _renumber(trees[file], origins)
         return trees
 
     def is_sound(self, edits: Edits) -> bool:
-        """Whether they leave no parameter unread, and no `a = a`."""
+        """Whether they leave no parameter unread, and no statement or choice without effect."""
         return all(
             _idle(tree) <= _idle(self._unedited[file]) for file, tree in self.trees(edits).items()
         )
 
-    def share_a_statement(self, edit: Edit, file: str, line: int) -> bool:
-        """Whether the edit is in the simple statement that has this line."""
-        return edit.file == file and (
-            edit.line == line
-            or any(
-                node.lineno <= min(edit.line, line)
-                and max(edit.line, line) <= (node.end_lineno or 0)
-                for node in ast.walk(self._unedited[file])
-                if isinstance(node, ast.stmt) and not hasattr(node, "body")
-            )
-        )
+    def statement(self, file: str, line: int) -> tuple[str, int]:
+        """Where the simple statement starts that has this line."""
+        return self._starts.get((file, line), (file, line))
+
+    @cached_property
+    def _starts(self) -> dict[tuple[str, int], tuple[str, int]]:
+        return {
+            (file, line): (file, node.lineno)
+            for file, node, _ in self._parts
+            if isinstance(node, ast.stmt) and not hasattr(node, "body")
+            for line in range(node.lineno, (node.end_lineno or 0) + 1)
+        }
 
     @cached_property
     def _unedited(self) -> dict[str, ast.Module]:
         return self.trees((), every=True)
 
 
-def _splices(edits: Edits, file: str) -> list[Splice]:
+def _line(node: ast.stmt | ast.expr, splices: list[Splice], code: Code) -> int:
+    return node.lineno if isinstance(node, ast.expr) else code.line_at(splices[0].start)
+
+
+def _habit(node: ast.AST, splices: list[Splice]) -> str:
+    return f"{last_name(getattr(node, 'func', node))} {splices[-1].new}"
+
+
+def splices_in(edits: Edits, file: str) -> list[Splice]:
     return [splice for edit in edits if edit.file == file for splice in edit.splices]
 
 
@@ -150,13 +174,14 @@ def _tests(top: ast.AST) -> Iterator[ast.AST]:
 
 
 def _idle(tree: ast.Module) -> set[tuple[int, str]]:
-    """Each parameter that is not read, and each variable that is set to itself, with its line."""
+    """Each unread parameter, `a = a` and `a if test else a`, with its line."""
     idle = set()
     for node in ast.walk(tree):
         match node:
             case ast.FunctionDef(args=parameters) | ast.Lambda(parameters):
                 names = {parameter.arg for parameter in parameters.args + parameters.kwonlyargs}
                 idle |= {(node.lineno, name) for name in names - names_in(node)}
-            case ast.Assign([target], value) if ast.unparse(target) == ast.unparse(value):
-                idle.add((node.lineno, ast.unparse(target)))
+            case ast.Assign([one], other) | ast.IfExp(_, one, other):
+                if ast.unparse(one) == ast.unparse(other):
+                    idle.add((node.lineno, ast.unparse(one)))
     return idle

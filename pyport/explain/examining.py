@@ -62,7 +62,12 @@ class FunctionExaminer:
         expected = dict(zip(self.bench.reference.outputs, self.bench.expected[case], strict=True))
         return list(
             directed_edits(
-                self.drafts, self.search, findings, expected, lambda: self.trace(edits, case)[0]
+                self.drafts,
+                self.search,
+                edits,
+                findings,
+                expected,
+                lambda: self.trace(edits, case)[0],
             )
         )
 
@@ -80,10 +85,12 @@ class FunctionExaminer:
                 if call not in group
             )
 
-    def trace(self, edits: Edits, case: int, swap: Step | None = None) -> tuple[Traced, Assessment]:
+    def trace(
+        self, edits: Edits, case: int, swap: Step | None = None, turns: set[int] | None = None
+    ) -> tuple[Traced, Assessment]:
         definitions = [(file, node.lineno) for file, node in self.subject.definitions]
         probes = Probes(self.drafts.trees(edits, every=True), definitions)
-        tracer = Tracer(probes, swap)
+        tracer = Tracer(probes, swap, turns)
         with self._edited(probes.trees):
             trial = self.bench.trial(self.subject, self.call(edits), [case], self.search.seconds)
         return tracer.take(), trial.assessments[case]

@@ -25,6 +25,7 @@ from pyport.explain.places import octave_place
 from pyport.python.search import Search
 from pyport.python.trials import Trial
 
+FIRST_PASSES = 8
 MAX_CALLS = 6  # that each edit is tried with, where a crash hides which one is meant
 
 _IN_THE_VALUES = (PortCause.WRONG_VALUE, PortCause.WRONG_SIZE, PortCause.WRONG_TYPE)
@@ -62,7 +63,13 @@ def _calls(trials: list[Trial]) -> list[Call]:
     calls = [trial.call for trial in trials if not trial.hangs] or [best.call]
     if best.nearness is Nearness.FAILED:
         return calls[:MAX_CALLS]
-    return [trial.call for trial in trials if trial.nearness >= best.nearness][:3]
+    distinct: dict[tuple[str, ...], Call] = {}  # flat vectors and columns mostly fare alike
+    case = next(iter(trials[-1].assessments))
+    for trial in trials:
+        if trial.nearness >= best.nearness and case in trial.assessments:
+            differences = trial.assessments[case].differences.values()
+            distinct.setdefault(tuple(f"{d.error:.3f}" for d in differences), trial.call)
+    return list(dict.fromkeys([best.call, *distinct.values()]))[:3]
 
 
 def _precedence(fault: Fault, result: Result) -> tuple[int, Place]:
@@ -89,8 +96,10 @@ class _Inquiry:
     def mended(self, placed: Explanation, result: Result) -> Explanation:
         examiner, parting = self._examiner, placed.parting
         mender = Mender(examiner.drafts, examiner, self._seconds)
-        stops = parting and parting.lead is Lead.STOPS
-        mending = mender.mend(self._spot(placed.python), loosely=not stops)
+        # A formula that holds for some passes is not wrong: a change could only undo what follows.
+        late = parting and (parting.lead is Lead.STOPS or parting.turn > 3)
+        inputs = [site[:2] for site in parting.unconfirmed] if parting else []
+        mending = mender.mend(self._spot(placed.python), *inputs, loosely=not late)
         left = list(self._left(mending, placed, result))
         faults = [self._cured(cure, mending) for cure in mending.cures]
         # Outputs that are missing are one fault, even if some of them can be supplied.
@@ -114,22 +123,34 @@ class _Inquiry:
         return replace(explanation, changes=made, folder=folder, call=other)
 
     def pairing(self, edits: Edits, case: int) -> Pairing:
-        traced, assessment = self._examiner.trace(edits, case)
+        """Most ports part at once or not at all, so a long loop's middle is left out at first."""
+        trace = self._reference.runs[case].trace
+        passes = max((step.turn for step in trace), default=0)
+        if passes > 5 * FIRST_PASSES:
+            pairing = self._pairing(edits, case, {*range(FIRST_PASSES + 1), passes})
+            parted = [p.parted[1].turn for p in pairing.partners.values() if p.parted]
+            early = min(filter(None, parted), default=passes) < FIRST_PASSES
+            if pairing.python.passes == passes and (early or not parted):
+                return pairing
+        return self._pairing(edits, case)
+
+    def _pairing(self, edits: Edits, case: int, turns: set[int] | None = None) -> Pairing:
+        traced, assessment = self._examiner.trace(edits, case, turns=turns)
         run, names = self._reference.runs[case], list(assessment.differences)
         for finding in assessment.findings:
             names = finding.facts["order"] if finding.cause is PortCause.OUTPUT_ORDER else names
         whole = len(traced.returned()) >= len(names)  # else they come back in one list or dict
         outputs = traced.outputs(dict(enumerate(names))) if whole else {}
-        return Pairing(run.trace, traced, self._bench.synonyms, outputs, run.case.arguments)
+        octave = [step for step in run.trace if step.turn in turns] if turns else run.trace
+        return Pairing(octave, traced, self._bench.synonyms, outputs, run.case.arguments)
 
     def _cured(self, cure: Cure, mending: Mending) -> Fault:
         idiom = cure.edits[0].idiom
         spots = [(edit.file, edit.line) for edit in cure.edits]
-        if any(finding.cause is PortCause.CHANGED_ARGUMENT for finding in cure.findings):
+        changed = any(finding.cause is PortCause.CHANGED_ARGUMENT for finding in cure.findings)
+        if changed and cure.edits[0].adds_a_line:  # which is no line to blame
             others = tuple(edit for edit in mending.edits if edit not in cure.edits)
-            writer = self._examiner.writer(others, self._examiner.cases[0])
-            own = [(edit.file, edit.line) for edit in cure.edits if not edit.adds_a_line]
-            spots = [writer, *own] if writer else spots
+            spots[0] = self._examiner.writer(others, self._examiner.cases[0]) or spots[0]
         lines = tuple(self._place(spot) for spot in dict.fromkeys(spots))
         return Fault(lines, self._octave(spots[0]), cure.findings, Lesson(idiom.name, idiom.note))
 

@@ -4,8 +4,8 @@ import heapq
 import math
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import count
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import count, groupby, product
 from typing import NamedTuple, Protocol
 
 from pyport.core.causes import PortCause
@@ -13,11 +13,13 @@ from pyport.core.findings import Finding
 from pyport.explain.drafts import Drafts, Edit, Edits
 from pyport.idioms.entry import Idiom
 from pyport.idioms.matching import REPAIRS
-from pyport.idioms.slips import LOOSE, REMOVED
+from pyport.idioms.slips import LOOSE, MISSING_OUTPUT, OUTPUT_ORDER, REMOVED
 
-BUDGET = 600  # runs on a small case, in one port's search
+BUDGET = 400  # runs on a small case, in one port's search
 DEPTH = 3  # edits that may be needed together to remove one flaw
 WITNESSES = 3  # cases on which a flaw must be gone
+
+_OF_PLACES = (PortCause.MISSING_OUTPUT, PortCause.OUTPUT_ORDER)
 
 Spot = tuple[str, int]  # a file of the port, and a line
 
@@ -75,12 +77,12 @@ class Mender:
         self._standings: dict[tuple[frozenset[Edit], int], Standing | None] = {}
         self._spent = 0.0
         self._deadline = time.process_time() + seconds  # for a port that is slow out of all measure
-        self._suspect: Spot = ("", 0)
+        self._suspects: list[Spot] = []
         self._loosely = True
 
-    def mend(self, suspect: Spot | None, *, loosely: bool = True) -> Mending:
-        """Edits near the suspect line come first. Unless `loosely`, no formula is changed."""
-        self._suspect, self._loosely = suspect or self._suspect, loosely
+    def mend(self, *suspects: Spot | None, loosely: bool = True) -> Mending:
+        """Edits on the suspect lines come first. Unless `loosely`, no formula is changed."""
+        self._suspects, self._loosely = [*filter(None, suspects)] or [("", 0)], loosely
         kept: Edits = ()
         while (case := self._failing(kept)) is not None and (more := self._advance(kept, case)):
             kept += more
@@ -100,27 +102,38 @@ class Mender:
 
     def _advance(self, kept: Edits, case: int) -> Edits:
         """The fewest edits that remove a flaw, going on from those that come nearest."""
-        start, order = self._standing(kept, case), count()
-        frontier: list[tuple[object, int, Edits, int, Standing]] = []
-        if start:
-            frontier.append((0, 0, (), 0, start))
-        while start and frontier:
+        if not (start := self._standing(kept, case)):
+            return ()
+        order = count(1)
+        frontier: list[tuple[object, int, Edits, int, Standing]] = [(0, 0, (), 1, start)]
+        while frontier:
             _, _, base, depth, before = heapq.heappop(frontier)
-            for step in self._steps(kept + base, case, before, base):
-                if self._spent > BUDGET or time.process_time() > self._deadline:
-                    return ()
-                self._spent += self._examiner.cost(case)
-                now = self._standing(kept + base + step, case)
-                if not now or now.rank == before.rank:
-                    continue
-                if self._removes_a_flaw(kept, base + step, case, start, now):
-                    return base + step
-                nearer = now.rank < before.rank
-                loose = step[0].idiom in LOOSE
-                if depth + 1 < DEPTH and (nearer or not (base or loose or now.crash)):
-                    key = (not nearer, loose, now.rank)
-                    heapq.heappush(frontier, (key, next(order), base + step, depth + 1, now))
+            for steps in self._steps(kept + base, case, before, base):
+                found: dict[Edits, Standing] = {}
+                for step, now in self._tried(kept + base, steps, case):
+                    nearer, loose = now.rank < before.rank, step[0].idiom in LOOSE
+                    if now.rank == before.rank:
+                        continue
+                    if self._removes_a_flaw(kept, base + step, case, start, now):
+                        found[base + step] = now
+                        if not now.error:  # else one of its kind may remove more
+                            break
+                    elif depth < DEPTH and (nearer or not (base or loose or now.crash)):
+                        key = not nearer, loose, now.rank
+                        heapq.heappush(frontier, (key, next(order), base + step, depth + 1, now))
+                if found:
+                    return min(found, key=lambda edits: len(found[edits].flaws))
         return ()
+
+    def _tried(
+        self, made: Edits, steps: Iterable[Edits], case: int
+    ) -> Iterator[tuple[Edits, Standing]]:
+        for step in steps:
+            if self._spent > BUDGET or time.process_time() > self._deadline:
+                return
+            self._spent += self._examiner.cost(case)
+            if standing := self._standing(made + step, case):
+                yield step, standing
 
     def _removes_a_flaw(
         self, kept: Edits, more: Edits, case: int, before: Standing, now: Standing
@@ -142,22 +155,26 @@ class Mender:
                 return False
         return self._drafts.is_sound(kept + more)
 
-    def _steps(self, made: Edits, case: int, standing: Standing, base: Edits) -> Iterator[Edits]:
-        """What to try next: one edit, or the same edit wherever it fits, since habits repeat."""
-        yield from ((e,) for e in self._examiner.directed(made, case, standing) if e not in made)
+    def _steps(
+        self, made: Edits, case: int, standing: Standing, base: Edits
+    ) -> Iterator[list[Edits]]:
+        """What to try, an idiom at a time: in the suspect statement first, then elsewhere."""
+        if self._spent > BUDGET:
+            return
+        directed = self._examiner.directed(made, case, standing)
+        for _, alike in groupby(directed, lambda edit: edit.idiom):
+            yield [(edit,) for edit in alike if edit not in made]
         crash = standing.crash
-        file, near = (crash.file, crash.line or 0) if crash else self._suspect
-        for idiom in self._idioms(standing, base):
-            edits = [edit for edit in self._drafts.offered.get(idiom, ()) if edit not in made]
-            if idiom is REMOVED:
-                edits = [edit for edit in edits if self._drafts.share_a_statement(edit, file, near)]
+        suspects = [(crash.file, crash.line or 0)] if crash else self._suspects
+        (file, near), statements = suspects[0], {self._drafts.statement(*spot) for spot in suspects}
+        for is_near, idiom in product((True, False), self._idioms(standing, base)):
+            edits = [edit for edit in self._drafts.offered(idiom) if edit not in made]
             edits.sort(key=lambda e: (e.file != file, e.line > near, abs(e.line - near)))
-            yield from ((edit,) for edit in edits)
-            habits = defaultdict(list)
-            for edit in edits if idiom not in LOOSE else ():
-                for habit in (edit.habit, edit.splices[-1].new.strip(", ")):
-                    habits[habit].append(edit)
-            yield from dict.fromkeys(tuple(same) for same in habits.values() if len(same) > 1)
+            close = [e for e in edits if self._drafts.statement(e.file, e.line) in statements]
+            if is_near:
+                yield _grouped(close)
+            elif idiom is not REMOVED:  # which needs no other proof than to get past the crash
+                yield [step for step in _grouped(edits) if not {*step} <= {*close}]
 
     def _idioms(self, standing: Standing, base: Edits) -> list[Idiom]:
         if not standing.crash and not standing.error:
@@ -194,5 +211,18 @@ class Mender:
                 if flaw not in with_them.flaws or with_them.flaws[flaw].cause is not finding.cause
             ]
             if lost and not with_them.crash:
+                # Wrong numbers can pass for outputs that are absent or out of order.
+                if some[0].idiom not in (MISSING_OUTPUT, OUTPUT_ORDER):
+                    lost = [finding for finding in lost if finding.cause not in _OF_PLACES] or lost
                 return tuple(lost)
         return ()
+
+
+def _grouped(edits: list[Edit]) -> list[Edits]:
+    """Each edit alone, and then the same edit wherever it fits, since habits repeat."""
+    habits = defaultdict(list)
+    for edit in edits:
+        for habit in (edit.habit, edit.splices[-1].new.strip(", ")):
+            habits[habit] += [] if edit.idiom in LOOSE else [edit]
+    singles = ((edit,) for edit in edits)
+    return list(dict.fromkeys([*singles, *(tuple(same) for same in habits.values() if same)]))

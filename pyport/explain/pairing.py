@@ -15,6 +15,7 @@ from pyport.explain.tracks import (
     Track,
     alike,
     facing_steps,
+    is_blank,
     is_part_of,
     is_placeholder,
     last,
@@ -48,6 +49,8 @@ class Pairing:
         given = enumerate(arrays_in(*arguments))
         self.given = [Step(Site("", k, ""), 0, v.shape, v * 1.0) for k, v in given]
         self.partners = {site: found for site in self.ours if (found := self._partner(site))}
+        for site in self._cleared():
+            del self.partners[site]
         taken = {partner.site for partner in self.partners.values()}
         self.spare = [track for site, track in self.theirs.items() if site not in taken]
 
@@ -55,6 +58,8 @@ class Pairing:
         """Whether Octave's trace confirms this value, as one of its own or as a part of one."""
         if partner := self.partners.get(step.site):
             return not partner.parted or step.turn < partner.parted[1].turn
+        if _is_count(step) and min(self.ours[step.site]) > 1:
+            return False  # it turns up late, and equals one of Octave's small numbers by chance
         theirs = [track.get(step.turn) or last(track) for track in self.theirs.values()]
         # A table that is cut from the right numbers may still have them in the wrong order.
         is_table = sum(n > 1 for n in step.shape) > 1
@@ -64,6 +69,23 @@ class Pairing:
             for other in theirs + self.given
         )
 
+    def _cleared(self) -> set[Site]:
+        """Sites that part, yet lead to a value that is right. They mean something else."""
+        parted = {s: p.parted[1] for s, p in self.partners.items() if p.parted}
+        parted = {site: step for site, step in parted.items() if site not in self.outputs}
+        cleared = set()
+        for turn in {step.turn for step in parted.values()}:
+            facing = (self.ours[s].get(turn) or last(self.ours[s]) for s in self.partners)
+            right = [step for step in facing if self.is_right(step) and not is_blank(step)]
+            for step in right:  # it grows by all that they come from
+                known = {other.site for other in right}
+                inputs = [source for source in self.python.inputs(step) if source.site not in known]
+                right += inputs
+                cleared |= {
+                    s.site for s in inputs if s.site in parted and s.turn >= parted[s.site].turn
+                }
+        return cleared
+
     def _partner(self, site: Site) -> Partner | None:
         ours = self.ours[site]
         if site in self.outputs:
@@ -72,7 +94,10 @@ class Pairing:
         if is_placeholder(ours) or site.kind is SiteKind.BREAK:
             return None
         namesakes, parted = set(self._namesakes(site)), []
-        for other, track in self.theirs.items():
+        for other in sorted(self.theirs, key=lambda other: other not in namesakes):
+            track = self.theirs[other]
+            if _is_count(last(ours)) and other not in namesakes and len(ours) != len(track):
+                continue  # one small number equals another by chance
             partner = self._compared(track, ours)
             if partner and not partner.parted:
                 return partner
@@ -121,13 +146,23 @@ class Pairing:
             if named and (site == same[-1] or len(same) == len(named)):
                 namesake = named[same.index(site) - len(same)]
                 for theirs, ours in facing_steps(self.theirs[namesake], self.ours[site])[:1]:
-                    if same_size(theirs.shape, ours.shape) and not self._rescaled(theirs, ours):
+                    if same_size(theirs.shape, ours.shape):
+                        yield from () if self._restated(theirs, ours) else [namesake]
+                    elif 1 not in theirs.shape and theirs.shape[1:] == ours.shape[1:]:  # rows lost
                         yield namesake
 
-    def _rescaled(self, octave: Step, python: Step) -> bool:
-        """Whether the two differ only by 2 or by a size, which a later line may make up for."""
+    def _restated(self, octave: Step, python: Step) -> bool:
+        """Whether the two differ only by 2, a size or an argument, which may be made up for."""
         assert python.value is not None
         sizes = {n for step in self.given for n in step.shape if n} | {1}
         factors = {f for n in sizes for k in (n, 2 * n) for f in (k, 1 / k)} - {1}
-        scaled = (python._replace(value=python.value * factor) for factor in factors)
-        return bool(python.value.any()) and any(alike(octave, step, {0: octave}) for step in scaled)
+        values = [python.value * factor for factor in factors] if python.value.any() else []
+        for given in self.given:
+            if given.value is not None and same_size(given.shape, python.shape):
+                term = given.value.reshape(python.shape)
+                values += [python.value + term, python.value - term] if term.size > 1 else []
+        return any(alike(octave, python._replace(value=value), {0: octave}) for value in values)
+
+
+def _is_count(step: Step) -> bool:
+    return step.value is not None and step.value.size == 1 and step.value.item().real % 1 == 0

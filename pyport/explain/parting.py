@@ -1,14 +1,14 @@
 """Find the first place where the values part, and follow it back only as far as can be shown."""
 
+import math
 from collections.abc import Callable, Mapping
 from itertools import islice
 
-from pyport.core.compare import same_size
+from pyport.core.compare import Difference, same_size
 from pyport.core.explanation import Lead, Parting
 from pyport.core.runs import Site, SiteKind, Step
 from pyport.explain.pairing import Pairing
-from pyport.explain.tracks import alike, compare_steps, facing_steps, is_blank, last, tracks
-from pyport.python.scanner import names_in
+from pyport.explain.tracks import alike, compare_steps, facing_steps, is_blank, tracks
 from pyport.python.source import Source
 from pyport.python.tracing import Traced
 
@@ -25,7 +25,7 @@ def first_parting(
         # What a helper gave on the last of many calls says nothing about where that went wrong.
         if site in python.repeated and python.functions[site] != python.entry:
             continue
-        if partner.parted and not _is_cleared(pairing, site):
+        if partner.parted:
             theirs, ours = partner.parted
             difference = compare_steps(theirs, ours, pairing.theirs[theirs.site])
             if difference and difference.kind:
@@ -44,18 +44,17 @@ def first_parting(
     unconfirmed = tuple(step.site for step in _unmatched(pairing, source) if origin == source.site)
     places = {s: sources[s.file].place(s.line) for s in (ours.site, origin, *unconfirmed)}
     sites = ours.site, theirs.site
-    return Parting(*sites, ours.turn, difference, origin, lead, unconfirmed, pairing.passes, places)
+    turn = ours.turn if lead is Lead.STOPS else _first_turn(pairing, ours, difference)
+    return Parting(*sites, turn, difference, origin, lead, unconfirmed, pairing.passes, places)
 
 
-def _is_cleared(pairing: Pairing, site: Site) -> bool:
-    """Whether a later value that is computed from this one is right."""
-    return site not in pairing.outputs and any(
-        source.site == site
-        for other, partner in pairing.partners.items()
-        if not partner.parted and max(pairing.ours[other]) >= max(pairing.ours[site])
-        if names_in(pairing.python.nodes[other]) & {site.variable, pairing.python.functions[site]}
-        for source in pairing.python.inputs(last(pairing.ours[other]))
-    )
+def _first_turn(pairing: Pairing, step: Step, difference: Difference) -> int:
+    """Values that could be compared only at their ends say no pass, unless they are histories."""
+    partner, track = pairing.partners.get(step.site), pairing.ours[step.site]
+    if not partner or partner.agreed or step.turn == min(track):
+        return step.turn
+    where = difference.first.where if difference.first else ()
+    return where[0] if len(where) == 1 and math.prod(step.shape) == step.turn else 0
 
 
 def _unmatched(pairing: Pairing, step: Step) -> list[Step]:
@@ -99,7 +98,8 @@ def _stop(pairing: Pairing, step: Step) -> tuple[Site, Lead] | None:
     ]
     looped = [partner for site, partner in pairing.partners.items() if max(pairing.ours[site])]
     # A loop over something else than Octave's has fewer passes too.
-    if not any(partner.agreed >= max(passes - 1, 1) for partner in looped):
+    least = max(passes - 1, 1 if exits or step.turn else 3)
+    if not any(partner.agreed >= least for partner in looped):
         return None
     if any(p.parted and 0 < p.parted[0].turn == p.parted[1].turn for p in looped) and not exits:
         return None
@@ -112,8 +112,8 @@ def _turning_point(pairing: Pairing, step: Step, theirs: Step) -> tuple[Site, Le
     if guard and step.turn == ran_until < min(theirs.turn, pairing.python.passes):
         return guard, Lead.GUARDS
     for source in [*_ancestors(pairing, step), step] if step.turn > 3 else ():
-        before = [s for turn, s in pairing.ours[source.site].items() if 0 < turn < step.turn]
-        if source.turn == step.turn and not before:
+        before = [s for turn, s in pairing.ours[source.site].items() if 0 < turn < source.turn]
+        if source.turn >= step.turn - 1 and not before:
             return source.site, Lead.FIRST_RUN
         steady = before[2:] and all(alike(before[0], s, {0: s}, exactly=True) for s in before)
         if (

@@ -10,6 +10,7 @@ from pyport.python.scanner import names_in
 SIGNS: dict[type, str] = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/"}
 REDUCERS = {"sum", "mean", "std", "var", "min", "max", "amin", "amax", "argmin", "argmax", "prod"}
 REDUCERS |= {"median", "cumsum", "cumprod", "sort", "argsort", "diff", "any", "all", "norm", "ptp"}
+REDUCERS |= {"average", "nanmean", "nanstd", "nansum"}
 MAKERS = {"array", "asarray", "zeros", "ones", "empty", "full", "arange", "matrix"}
 MAKERS |= {"zeros_like", "ones_like", "empty_like", "full_like"}
 
@@ -80,6 +81,8 @@ def index_base(node: ast.AST, code: Code) -> Edits:
             yield shifted(node, code, "+")
         case ast.Assign(_, ast.Name() as value) | ast.Call(ast.Attribute(_, "append"), [value]):
             yield shifted(value, code, "+")
+        case ast.BinOp(_, ast.Pow(), ast.Name(name) as power):
+            yield code.replace(power, f"({name} + 1)")
         case ast.Compare(_, [ast.Eq()], [ast.Name() as value]):
             yield shifted(value, code, "+")
         case ast.Subscript(_, ast.Name() as value) | ast.Subscript(

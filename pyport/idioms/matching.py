@@ -1,9 +1,9 @@
 """Find the catalogue's wrong forms in a port, and the smallest edits that make them right."""
 
 import ast
+import re
 from collections import defaultdict
-from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from pyport.idioms.catalogue import IDIOMS
@@ -12,52 +12,46 @@ from pyport.idioms.entry import KINDS, Edits, Form, Idiom, Kind, filled, means
 from pyport.idioms.slips import REMOVED, SLIPS, WRONG_FORMULA
 from pyport.python.edits import Code, Splice, last_name
 
-REPAIRS = [REMOVED, *IDIOMS, *SLIPS, WRONG_FORMULA]  # in the order in which they are tried
 MISSING_COPY = next(idiom for idiom in IDIOMS if idiom.edit is missing_copy)
+# In the order in which they are tried. Any arithmetic makes a copy, so the plain copy goes early.
+REPAIRS = list(dict.fromkeys([REMOVED, MISSING_COPY, *IDIOMS, *SLIPS, WRONG_FORMULA]))
 
 Bound = dict[str, str]  # the port's code for each placeholder
 
 
 class Rule(NamedTuple):
-    idiom: Idiom
     form: Form
     wrong: ast.expr
     right: ast.expr
 
 
-def repairs(node: ast.AST, code: Code) -> Iterator[tuple[Idiom, list[Splice]]]:
+def repairs(idiom: Idiom, node: ast.AST, code: Code) -> Edits:
     """Each edit that an entry offers at this node. Only a run can tell whether it is needed."""
-    found: list[tuple[Idiom, list[Splice]]] = []
-    if isinstance(node, ast.expr):
-        for rule in _rules().get(_key(node), []):
-            found += ((rule.idiom, splices) for splices in _corrected(rule, node, code))
-    for idiom in REPAIRS:
-        if idiom.edit:
-            found += ((idiom, splices) for splices in idiom.edit(node, code))
-    seen = set()
-    for idiom, splices in found:
-        if splices and tuple(splices) not in seen:
-            seen.add(tuple(splices))
-            yield idiom, splices
+    found = list(idiom.edit(node, code)) if idiom.edit else []
+    if isinstance(node, ast.expr) and (rules := _rules(idiom, code).get(_key(node))):
+        found[:0] = (splices for rule in rules for splices in _corrected(rule, node, code))
+    return (splices for k, splices in enumerate(found) if splices and splices not in found[:k])
 
 
-@cache
-def _rules() -> dict[object, list[Rule]]:
+@lru_cache(maxsize=256)
+def _rules(idiom: Idiom, code: Code) -> dict[object, list[Rule]]:
     rules = defaultdict(list)
-    for idiom in IDIOMS:
-        for form in idiom.forms:
-            for text in form.wrong:
-                match ast.parse(text).body, form.tree:
-                    case [ast.Expr(ast.Tuple(wrongs))], ast.Tuple(rights):
-                        pairs = list(zip(wrongs, rights, strict=True))
-                    case [ast.Expr(wrong)], right:
-                        pairs = [(wrong, right)]
-                    case _:  # several statements, which the entry's own edit repairs
-                        pairs = []
-                for wrong, right in pairs:
-                    wrong, right = _differing_part(wrong, right)
-                    if ast.dump(wrong) != ast.dump(right):
-                        rules[_key(wrong)].append(Rule(idiom, form, wrong, right))
+    for form in idiom.forms:
+        for text in form.wrong:
+            called = re.findall(r"\w+(?=\()", text)
+            if called and not any(name.encode() in code.bytes for name in called):
+                continue  # to parse the whole catalogue would take longer than most searches
+            match ast.parse(text).body, form.tree:
+                case [ast.Expr(ast.Tuple(wrongs))], ast.Tuple(rights):
+                    pairs = list(zip(wrongs, rights, strict=True))
+                case [ast.Expr(wrong)], right:
+                    pairs = [(wrong, right)]
+                case _:  # several statements, which the entry's own edit repairs
+                    pairs = []
+            for wrong, right in pairs:
+                wrong, right = _differing_part(wrong, right)
+                if ast.dump(wrong) != ast.dump(right):
+                    rules[_key(wrong)].append(Rule(form, wrong, right))
     return rules
 
 

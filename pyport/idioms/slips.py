@@ -2,6 +2,7 @@
 
 import ast
 import re
+from itertools import combinations
 
 import numpy as np
 
@@ -65,8 +66,32 @@ def cost_before_update(node: ast.AST, code: Code) -> Edits:
                 known[name] = afresh(code.tight(statement.value))
         elif assigned(statement) and not isinstance(statement, ast.AugAssign):
             for text in dict.fromkeys([code.text(statement), afresh(code.text(statement))]):
-                moved = f"{code.indent(statement)}{text}\n"
-                yield [Splice(*code.lines(statement), ""), Splice(end, end, moved)]
+                yield code.moved(statement, end, code.indent(statement), text)
+
+
+def sequential_update(node: ast.AST, code: Code) -> Edits:
+    if not isinstance(node, ast.For):
+        return
+    (start, end), indent = code.lines(node), code.indent(node)
+    for statement in node.body:
+        match statement:
+            case ast.Assign([ast.Subscript(ast.Name(name) as array)]) | ast.AugAssign(
+                ast.Subscript(ast.Name(name) as array)
+            ) if f"new_{name}".encode() not in code.bytes:
+                yield [
+                    *code.replace(array, f"new_{name}"),
+                    Splice(start, start, f"{indent}new_{name} = {name}.copy()\n"),
+                    Splice(end, end, f"{indent}{name} = new_{name}\n"),
+                ]
+
+
+def set_before_the_loop(node: ast.AST, code: Code) -> Edits:
+    body = node.body if isinstance(node, ast.FunctionDef | ast.For | ast.While) else []
+    for setting, loop in combinations(body, 2):
+        if isinstance(setting, ast.Assign) and isinstance(loop, ast.For | ast.While):
+            used = {part.id for part in ast.walk(loop) if isinstance(part, ast.Name)}
+            if used & {*assigned(setting)} - names_in(setting):
+                yield code.moved(setting, code.lines(loop.body[0])[0], code.indent(loop.body[0]))
 
 
 def history_overwritten(node: ast.AST, code: Code) -> Edits:
@@ -169,6 +194,16 @@ SLIPS = [
         "cost before the update",
         "Octave takes the cost after the update; this takes it before, a step behind.",
         edit=cost_before_update,
+    ),
+    Idiom(
+        "sequential update",
+        "Octave works out every new element from the old values; here later elements see the new.",
+        edit=sequential_update,
+    ),
+    Idiom(
+        "set before the loop",
+        "Octave sets this afresh in each pass; here it is set once, and so goes stale or piles up.",
+        edit=set_before_the_loop,
     ),
     Idiom(
         "history overwritten",

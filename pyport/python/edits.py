@@ -29,8 +29,14 @@ class Code:
         start = self.starts[node.lineno - 1] + node.col_offset
         return start, self.starts[node.end_lineno - 1] + node.end_col_offset
 
-    def text(self, node: ast.expr | ast.stmt) -> str:
-        return self.bytes[slice(*self.span(node))].decode()
+    def text(self, node: ast.expr | ast.stmt, splices: Iterable[Splice] = ()) -> str:
+        """With those of the splices that lie within it."""
+        start, end = self.span(node)
+        text = self.bytes[start:end].decode()
+        own = [
+            Splice(a - start, b - start, new) for a, b, new in splices if start <= a and b <= end
+        ]
+        return Code(text).apply(own) if own else text
 
     def tight(self, node: ast.expr) -> str:
         """Its text, in parentheses unless it binds tighter than any operator."""
@@ -76,6 +82,14 @@ class Code:
         first = function.body[min(bool(ast.get_docstring(function)), len(function.body) - 1)]
         at, indent = self.lines(first)[0], self.indent(first)
         return [] if indent.strip() else [Splice(at, at, f"{indent}{statement}\n")]
+
+    def moved(self, node: ast.stmt, to: int, indent: str, text: str = "") -> list[Splice]:
+        """Move a statement, with any comment after it, to the start of a line."""
+        start, end = self.lines(node)
+        rest = self.bytes[self.span(node)[1] : end].decode()
+        if (indent + self.indent(node)).strip():  # it shares a line
+            return []
+        return [Splice(start, end, ""), Splice(to, to, f"{indent}{text or self.text(node)}{rest}")]
 
     def line_at(self, offset: int) -> int:
         return self.bytes.count(b"\n", 0, offset) + 1

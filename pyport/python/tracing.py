@@ -4,7 +4,7 @@ import ast
 import builtins
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -193,10 +193,16 @@ class Enough(BaseException):
 
 
 class Tracer:
-    """Collects what the probes see. With `swap`, it forces that one value on the port."""
+    """Collects what the probes see. With `swap`, it forces that one value on the port.
 
-    def __init__(self, probes: Probes, swap: Step | None = None) -> None:
-        self._probes, self._swap = probes, swap
+    Given `turns`, it looks at no other passes, which is much quicker.
+    """
+
+    def __init__(
+        self, probes: Probes, swap: Step | None = None, turns: Container[int] | None = None
+    ) -> None:
+        self._probes, self._swap, self._turns = probes, swap, turns
+        self._looking = True
         self._steps: list[Step] = []
         self._seen: dict[int, tuple[tuple[int, ...], Any]] = {}
         self._spent: Counter[int] = Counter()
@@ -206,6 +212,8 @@ class Tracer:
         setattr(builtins, _NAME, self)
 
     def see(self, site: int, value: Any) -> Any:
+        if not self._looking:
+            return value
         if self._seen.pop(site, None):  # so that steps are in the order of their last runs
             self._repeated.add(site)
         swap = self._swap
@@ -226,14 +234,16 @@ class Tracer:
     def next_pass(self, loop: int) -> None:
         if self._swap and 0 < self._swap.turn == self._turn:
             raise Enough
-        self._flush(last=self._turn == 0)
+        if self._seen:
+            self._flush(last=self._turn == 0)
         self._turn += 1
+        self._looking = self._turns is None or self._turn in self._turns
         if self._turn > self._passes:
             self._passes, self._loop = self._turn, self._probes.sites[loop]
 
     def leave(self) -> None:
         self._flush(last=True)
-        self._turn = 0
+        self._turn, self._looking = 0, True
 
     def take(self) -> Traced:
         self.leave()

@@ -151,10 +151,10 @@ def _stops(parting: Parting | None) -> bool:
 def _name(fault: Fault) -> str:
     if _stops(fault.parting):
         return _STOPS
-    own = [worded(finding)[0] for finding in fault.findings if finding.cause not in _SYMPTOMS]
-    if own:
-        return own[0]
-    return fault.lesson.name if fault.lesson else worded(fault.findings[0])[0]
+    changed = [finding for finding in fault.findings if finding.cause is PortCause.CHANGED_ARGUMENT]
+    if fault.lesson and not changed:
+        return fault.lesson.name
+    return worded((changed or fault.findings)[0])[0]
 
 
 def _fault_text(fault: Fault, result: Result) -> str:

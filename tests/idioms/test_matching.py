@@ -13,8 +13,9 @@ from pyport.python.edits import Code
 
 def fixes(text, cause):
     code = Code(text)
-    found = (repair for node in ast.walk(ast.parse(text)) for repair in repairs(node, code))
-    return [code.apply(splices) for idiom, splices in found if idiom.name == cause]
+    [idiom] = [idiom for idiom in IDIOMS if idiom.name == cause]
+    nodes = ast.walk(ast.parse(text))
+    return [code.apply(splices) for node in nodes for splices in repairs(idiom, node, code)]
 
 
 @pytest.mark.parametrize(
