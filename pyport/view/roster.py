@@ -59,8 +59,8 @@ def class_table(entries: list[Entry]) -> str:
 
 def _fitted(roster: Roster, room: int) -> list[str]:
     """The table, with the fullest wording of each cell that leaves it within `room`."""
-    table = [[("port",), ("",), *((port,) for port in roster.rows)]]  # by column
-    for name in roster.functions:
+    table: list[list[tuple[str, ...]]] = [[(port,) for port in ("port", "", *roster.rows)]]
+    for name in roster.functions:  # a column each
         count = roster.cases(name)
         cells = (_wordings(row[name]) if name in row else ("",) for row in roster.rows.values())
         table.append([(name,), (f"{count} case{'s' * (count > 1)}" if count else "",), *cells])

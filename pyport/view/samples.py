@@ -48,7 +48,9 @@ def _spelt(sample: Sample, digits: int, *, octave: bool) -> Spelt:
     site, shape, count = sample.site, sample.shape, math.prod(sample.shape)
     name = f"output {site.position + 1}" if site.kind is SiteKind.RETURN else site.variable
     size = f"size {'×'.join(map(str, shape))}" if octave else f"shape {shape}"
-    if count and not sample.numbers:
+    if not count:
+        name += " is empty"
+    elif not sample.numbers:
         size += ", too large to keep"
     elif count > len(sample.numbers):
         name += _elements(sample, octave=octave)

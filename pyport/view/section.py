@@ -1,11 +1,10 @@
 """One function on a page: its listings, with the checker's values and marks laid on their rows."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import NamedTuple
 
-from pyport.core.explanation import Comparison, Place, Sample
+from pyport.core.explanation import Comparison, Evidence, Place, Sample
 from pyport.core.runs import Reference
 from pyport.python.source import Source
 from pyport.view.chart import Chart, charts
@@ -89,9 +88,9 @@ def checked_section(entry: Entry, reference: Reference, read: Mapping[str, Sourc
         section.arguments = list(map(spelt_value, reference.parameters, run.case.arguments))
         section.outputs = list(map(spelt_value, reference.outputs, run.outputs))
     if evidence:
-        for comparison in sorted(evidence.comparisons, key=lambda own: bool(own.python)):
-            _lay(comparison, section, traced)
-        section.passes = {n: _special(n, evidence.parted, *evidence.passes) for n in evidence.turns}
+        section.values = _laid(evidence.comparisons, section, traced)
+        if any(values.turn for row in section.values.values() for values in row):
+            section.passes = {n: _special(n, evidence) for n in evidence.turns}
         parted = evidence.parted
         section.opening = parted if parted in evidence.turns else max(evidence.turns, default=0)
         section.charts = charts(reference, result)
@@ -137,38 +136,53 @@ def _listings(
     yield from (facing(nothing, right) for right in python)
 
 
-def _lay(comparison: Comparison, section: Section, traced: Mapping[str, Source]) -> None:
-    """Under the Python line's row if that is on show, or else under the Octave line's."""
-    octave, python = comparison.octave, comparison.python
-    places = (
-        octave and Place(*octave.site[:2]),
-        python and traced[python.site.file].place(python.site.line),
-    )
-    rows = [place and section.anchors.get(place[:2]) for place in places]
-    if not (home := rows[1] or rows[0]):
-        return
+def _laid(
+    comparisons: Sequence[Comparison], section: Section, traced: Mapping[str, Source]
+) -> dict[str, list[Values]]:
+    """Each under its Python line if that is on show, or else under its Octave line."""
 
-    def located(spelt: Spelt | None, sample: Sample | None, side: int) -> Spelt | None:
-        if not spelt or not sample or not (place := places[side]):
-            return None
-        origin = [] if rows[side] == home else [_line_name(place, section)]
-        if comparison.turn and sample.turn not in (0, comparison.turn):
-            origin.append(f"pass {sample.turn}")
-        return spelt._replace(origin=f"from {', '.join(origin)}" if origin else "")
+    def place(sample: Sample) -> Place:
+        file, line = sample.site[:2]
+        return traced[file].place(line) if file in traced else Place(file, line)
 
-    sides = map(located, spelt_pair(comparison), (octave, python), range(2))
-    values = Values(comparison.turn, next(sides), next(sides), comparison.agrees)
-    section.values.setdefault(home, []).append(values)
+    def row(sample: Sample | None) -> str | None:
+        return sample and section.anchors.get(place(sample)[:2])
+
+    def home(comparison: Comparison) -> str | None:
+        return row(comparison.python) or row(comparison.octave)
+
+    def origin(sample: Sample, comparison: Comparison) -> str:
+        parts = []
+        if row(sample) != home(comparison):
+            own = sample.site.file == f"{section.name}.m"
+            parts.append(f"line {sample.site.line}" if own else place_name(place(sample)))
+        if sample.turn not in (0, comparison.turn):
+            parts.append(f"pass {sample.turn}")
+        return f"from {', '.join(parts)}" if parts else ""
+
+    # An Octave line whose value is compared elsewhere still shows it.
+    at_home = {c.octave.site for c in comparisons if c.octave and row(c.octave) == home(c)}
+    alone = {
+        (c.octave.site, c.turn): Comparison(c.turn, c.octave, None, None)
+        for c in comparisons
+        if c.octave and c.octave.site not in at_home
+    }
+    laid: dict[str, list[Values]] = {}
+    for comparison in sorted([*alone.values(), *comparisons], key=lambda c: bool(c.python)):
+        octave, python = (
+            spelt._replace(origin=origin(sample, comparison)) if spelt and sample else None
+            for spelt, sample in zip(spelt_pair(comparison), comparison[1:3], strict=True)
+        )
+        if anchor := home(comparison):
+            values = Values(comparison.turn, octave, python, comparison.agrees)
+            laid.setdefault(anchor, []).append(values)
+    return laid
 
 
-def _line_name(place: Place, section: Section) -> str:
-    is_main = Path(place.file).name == f"{section.name}.m"
-    return f"line {place.line}" if is_main else place_name(place)
-
-
-def _special(turn: int, parted: int | None, octave: int, python: int) -> str:
+def _special(turn: int, evidence: Evidence) -> str:
+    octave, python = evidence.passes
     unequal = octave and python and octave != python
     ends = {octave: "Octave's last", python: "Python's last"} if unequal else {}
-    words = ["first difference"] if turn == parted else []
+    words = ["first difference"] if turn == evidence.parted else []
     words += [ends.get(turn, "last")] if turn in (octave, python) else []
     return ", ".join(words)
