@@ -35,13 +35,14 @@ class Section:
     listings: list[Listing]
     entry: Entry | None = None
     values: dict[str, list[Values]] = field(default_factory=dict)  # by the row's anchor
-    marked: set[Spot] = field(default_factory=set)  # the lines that the report points to
+    marked: dict[Spot, str] = field(default_factory=dict)  # lines in the report, and their lessons
     case: str = ""  # that the values are from
     arguments: list[Spelt] = field(default_factory=list)
     outputs: list[Spelt] = field(default_factory=list)  # Octave's
     passes: dict[int, str] = field(default_factory=dict)  # each with what is special about it
     opening: int = 0  # the pass that is chosen at first
     charts: list[Chart] = field(default_factory=list)
+    recorded: bool = False  # then there is no Octave source
 
     def __post_init__(self) -> None:
         self.anchors: dict[Spot, str] = {}  # of the row that holds each line
@@ -54,8 +55,8 @@ class Section:
     def anchor(self, listing: Listing, row: Row) -> str:
         return self.anchors[_spots(listing, row)[0]]
 
-    def is_marked(self, listing: Listing, row: Row) -> bool:
-        return not self.marked.isdisjoint(_spots(listing, row))
+    def marks(self, listing: Listing, row: Row) -> set[str]:
+        return {self.marked[spot] for spot in _spots(listing, row) if spot in self.marked}
 
 
 def _spots(listing: Listing, row: Row) -> list[Spot]:
@@ -81,7 +82,9 @@ def checked_section(entry: Entry, reference: Reference, read: Mapping[str, Sourc
     main = [result.definition] if result.definition else []
     sides = _octave_side(reference, octave), _python_side(main + python, sources)
     section = Section(reference.name, list(_listings(*sides, paired)), entry)
-    section.marked = {place[:2] for place in (*octave, *python)}
+    section.recorded = not reference.sources
+    section.marked = {place[:2]: "" for place in (*octave, *python)}
+    section.marked |= {p[:2]: f.lesson.note for f in faults if f.lesson for p in f.lines}
     if reference.runs:
         run = reference.runs[result.case]
         section.case = run.case.label
@@ -160,15 +163,18 @@ def _laid(
             parts.append(f"pass {sample.turn}")
         return f"from {', '.join(parts)}" if parts else ""
 
-    # An Octave line whose value is compared elsewhere still shows it.
-    at_home = {c.octave.site for c in comparisons if c.octave and row(c.octave) == home(c)}
+    if section.entry and section.entry.verdict == "match":  # what differs on the way is no fault
+        comparisons = [c._replace(agrees=c.agrees or None, differing=None) for c in comparisons]
+    # Of helpers that are not on show, only what differs. Each Octave line still has its value.
+    shown = [c for c in comparisons if not c.python or row(c.python) or c.agrees is False]
+    at_home = {c.octave.site for c in shown if c.octave and row(c.octave) == home(c)}
     alone = {
         (c.octave.site, c.turn): Comparison(c.turn, c.octave, None, None)
         for c in comparisons
         if c.octave and c.octave.site not in at_home
     }
     laid: dict[str, list[Values]] = {}
-    for comparison in sorted([*alone.values(), *comparisons], key=lambda c: bool(c.python)):
+    for comparison in sorted([*alone.values(), *shown], key=lambda c: bool(c.python)):
         octave, python = (
             spelt._replace(origin=origin(sample, comparison)) if spelt and sample else None
             for spelt, sample in zip(spelt_pair(comparison), comparison[1:3], strict=True)
