@@ -8,6 +8,7 @@ from pyport.commands.output import PAGE, add_json, progress, say, to_json, warm_
 from pyport.core.files import check_output
 
 if TYPE_CHECKING:
+    from pyport.parity.judge import Options
     from pyport.view.report import Report
 
 PURPOSE = "check ports against an Octave function or a recording"
@@ -38,9 +39,6 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--function", metavar="NAME", help="check only this function of a recording"
     )
     parser.add_argument(
-        "--timeout", type=float, metavar="S", help="seconds for each side (default: 10)"
-    )
-    parser.add_argument(
         "--html",
         type=Path,
         metavar="FILE",
@@ -48,6 +46,15 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument(
         "--csv", type=Path, metavar="FILE", help="write a marks sheet too, a row for each port"
+    )
+    add_limits(parser)
+    add_json(parser)
+
+
+def add_limits(parser: ArgumentParser) -> None:
+    """How long a check may take, and what it accepts."""
+    parser.add_argument(
+        "--timeout", type=float, metavar="S", help="seconds for each side (default: 10)"
     )
     parser.add_argument(
         "--allow",
@@ -61,14 +68,20 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="T",
         help="accept a gap of T times each output's largest element, as between two optimisers",
     )
-    add_json(parser)
+
+
+def options_from(args: Namespace) -> "Options":
+    from pyport.api import TIMEOUT
+    from pyport.core.allowance import Allowance
+    from pyport.parity.judge import Options
+
+    seconds = TIMEOUT if args.timeout is None else args.timeout
+    return Options(seconds, allowed=Allowance.parse(args.allow, args.tolerance))
 
 
 def run(args: Namespace) -> int:
     warm_up(octave=args.reference.suffix == ".m")
-    from pyport.api import TIMEOUT, run_check
-    from pyport.core.allowance import Allowance
-    from pyport.parity.judge import Options
+    from pyport.api import run_check
     from pyport.python.source import split_port
 
     ports = list(dict.fromkeys(args.ports))
@@ -76,9 +89,8 @@ def run(args: Namespace) -> int:
     outputs = [(path, kind) for path, kind in ((args.html, PAGE), (args.csv, (".csv",))) if path]
     for path, suffixes in outputs:
         check_output(path, suffixes, inputs)
-    seconds = TIMEOUT if args.timeout is None else args.timeout
-    allowed = Allowance.parse(args.allow, args.tolerance)
-    options = Options(seconds, args.call_as, allowed, evidence=bool(args.html) and len(ports) == 1)
+    values = bool(args.html) and len(ports) == 1
+    options = options_from(args)._replace(call_as=args.call_as, evidence=values)
     with progress("Checking", len(ports), wanted=len(ports) > 1) as advance:
         report = run_check(args.reference, ports, options, args.call, args.function, advance)
     try:

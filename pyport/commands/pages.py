@@ -3,6 +3,7 @@
 from contextlib import suppress
 from pathlib import Path
 
+from pyport.core.causes import PortCause
 from pyport.core.errors import PyportError
 from pyport.python.source import Source
 from pyport.view.page import class_page, code_page, file_name
@@ -28,3 +29,13 @@ def sections(report: Report) -> list[Section]:
                 with suppress(PyportError):  # the verdict then stands alone
                     sources[place.file] = Source.read(Path(place.file))
     return [checked_section(e, references[e.function], sources) for e in report.results]
+
+
+def ported(report: Report) -> Report:
+    """Without the functions that a script's port does not have: it is free to do without them."""
+    results = [
+        entry.data
+        for entry in report.results
+        if all(finding.cause is not PortCause.MISSING for finding in entry.data.findings)
+    ]
+    return Report(report.engine, report.references, results, recorded=report.recorded)

@@ -7,9 +7,11 @@ from pyport.core.findings import Finding
 from pyport.course.names import SYNONYMS
 from pyport.octave.source import MFile
 from pyport.parity.reference import describe
+from pyport.parity.script_judge import _script_in
 from pyport.parity.suspects import Lineup
 from pyport.python.finding import Work, functions_in
 from pyport.python.source import Broken, Source, split_port
+from pyport.view import script_causes
 from pyport.view.listing import Listing, facing, listings
 from pyport.view.passages import Passage, octave_passages, python_passage_at, python_passages
 
@@ -38,7 +40,9 @@ def pair_listings(original: MFile, port: str) -> list[Listing]:
         return listings(original.text, str(original.path), sources[0], function)
     if original.header and work.folder:
         return _ported([original], work.sources)
-    source = _script_of(original, work)
+    source = _script_in(work, original.name, SYNONYMS)
+    if isinstance(source, Finding):
+        raise PyportError(f"{path}: {script_causes.worded(source)[1]}")
     if source.broken and not source.tree.body:
         line, message, _ = source.broken[0]
         raise PyportError(
@@ -46,10 +50,6 @@ def pair_listings(original: MFile, port: str) -> list[Listing]:
         )
     called = [] if original.header else [file for file in original.family if file.header]
     return listings(original.text, str(original.path), source) + _ported(called, work.sources)
-
-
-def _script_of(original: MFile, work: Work) -> Source:
-    return max(work.sources, key=lambda s: SYNONYMS.likeness(s.path.stem, original.path.stem))
 
 
 def _ported(files: list[MFile], sources: list[Source]) -> list[Listing]:
@@ -66,5 +66,5 @@ def _ported(files: list[MFile], sources: list[Source]) -> list[Listing]:
                 source, node.line if isinstance(node, Broken) else node.lineno
             )
         octave = next(iter(octave_passages(file.text, str(file.path)).values()))
-        found.append(facing(octave, python))
+        found.append(facing(octave, python)._replace(name=file.name))
     return found

@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from pyport.commands.check import add_limits, options_from
 from pyport.commands.output import PAGE, say, warm_up, write
 from pyport.core.errors import PyportError
 from pyport.core.files import check_output
@@ -31,6 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--html", type=Path, metavar="FILE", help="run both, and write a page with their values"
     )
+    add_limits(parser)
 
 
 def run(args: Namespace) -> int:
@@ -39,6 +41,12 @@ def run(args: Namespace) -> int:
     if args.html:
         inputs = [Path(args.name), split_port(args.port)[0]] if args.port else []
         check_output(args.html, PAGE, inputs)
+    if (args.timeout, args.allow, args.tolerance) != (None, "", None) and not (
+        args.html and args.port
+    ):
+        raise PyportError(
+            "--timeout, --allow and --tolerance need REF.m, PORT and --html; drop them"
+        )
     if args.html and not args.port:
         return _course_page(args.html, _course_functions(args.name))
 
@@ -52,7 +60,7 @@ def run(args: Namespace) -> int:
     original = read_original(Path(args.name))
     listings = pair_listings(original, args.port)
     if args.html:
-        return _pair_page(args.html, original, args.port, listings)
+        return _pair_page(args, original, listings)
     print_listings(listings)
     return 0
 
@@ -85,23 +93,30 @@ def _course_page(path: Path, names: list[str]) -> int:
     return report.status
 
 
-def _pair_page(path: Path, original: "MFile", port: str, listings: list["Listing"]) -> int:
+def _pair_page(args: Namespace, original: "MFile", listings: list["Listing"]) -> int:
     """A check's page if both sides can be run, and otherwise the code alone."""
-    from pyport.api import TIMEOUT, run_check
-    from pyport.commands.pages import report_page
-    from pyport.parity.judge import Options
+    from pyport.api import check_with_functions, run_check
+    from pyport.commands.pages import ported, sections
     from pyport.view.page import code_page, file_name
     from pyport.view.section import Section
 
+    title = f"{original.path.name} and {file_name(args.port)}"
     if obstacle := _obstacle(original):
         remark = f"This page shows the code alone: {obstacle}"
-        title = f"{original.path.name} and {file_name(port)}"
-        write(path, code_page(title, [Section(own.name, [own]) for own in listings], [remark]))
-        say(f"Wrote {path}. {remark}.")
+        write(args.html, code_page(title, [Section(own.name, [own]) for own in listings], [remark]))
+        say(f"Wrote {args.html}. {remark}.")
         return 0
-    report = run_check(original.path, [port], Options(TIMEOUT, evidence=True))
-    write(path, report_page(report, original.path))
-    say("\n".join([report.engine_line, *map(repr, report.results), f"Wrote {path}"]))
+    options = options_from(args)._replace(evidence=True)
+    if original.header:
+        report = run_check(original.path, [args.port], options)
+        shown = sections(report)
+    else:
+        report = ported(check_with_functions(original.path, args.port, options))
+        checked = {section.name: section for section in sections(report)}
+        unchecked = {own.name: Section.unchecked(own) for own in listings}
+        shown = list((unchecked | checked).values())
+    write(args.html, code_page(title, shown, [report.engine_line]))
+    say("\n".join([report.engine_line, *map(repr, report.results), f"Wrote {args.html}"]))
     return report.status
 
 

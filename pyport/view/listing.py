@@ -14,7 +14,7 @@ from pyport.idioms.sighting import idioms_in
 from pyport.octave.source import MFile
 from pyport.octave.tree import Function
 from pyport.python.source import Source
-from pyport.view.passages import Line, Passage, octave_passages, python_passages
+from pyport.view.passages import Line, Passage, octave_passages, python_passages, python_script
 
 Paired = Mapping[tuple[int, int], float]  # how strongly an Octave line belongs with a Python line
 
@@ -52,10 +52,10 @@ def listings(text: str, file: str, source: Source, function: str | None = None) 
         else:
             statements = {own: passage.statements for own, passage in python.items()}
             twin = counterpart(octave.statements, statements, SYNONYMS, surely=bool(found))
-        if twin is None and not found:
-            twin = ""  # a port that has no function
-        nothing = Passage(str(source.path))
-        found.append(facing(octave, python.pop(twin, nothing) if twin is not None else nothing))
+        if not found and function is None and not twin:  # a script, or a port with no function
+            found.append(facing(octave, python_script(source)))
+        else:
+            found.append(facing(octave, python.pop(twin) if twin else Passage("")))
     return found
 
 

@@ -75,6 +75,13 @@ def python_passages(source: Source) -> dict[str, Passage]:
     return _passages(str(source.path), _python_lines(source), python_scan(source.tree))
 
 
+def python_script(source: Source, function: str = "main") -> Passage:
+    """What a program does: its top level, or `function` if the top level leaves the work to it."""
+    passages = python_passages(source)
+    found = [passages[name] for name in ("", function) if name in passages]
+    return max(found, key=lambda own: len(own.statements), default=Passage(str(source.path)))
+
+
 def python_passage_at(source: Source, line: int) -> Passage:
     """The function that holds this line; or the lines around it, if they do not parse."""
     file, lines = str(source.path), _python_lines(source)

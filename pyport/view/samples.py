@@ -47,6 +47,7 @@ def spelt_value(name: str, value: Value) -> Spelt:
 def _spelt(sample: Sample, digits: int, *, octave: bool) -> Spelt:
     site, shape, count = sample.site, sample.shape, math.prod(sample.shape)
     name = f"output {site.position + 1}" if site.kind is SiteKind.RETURN else site.variable
+    name = name or "printed"
     size = f"size {'×'.join(map(str, shape))}" if octave else f"shape {shape}"
     if not count:
         name += " is empty"

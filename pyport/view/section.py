@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from pyport.core.explanation import Comparison, Evidence, Place, Sample
 from pyport.core.runs import Reference
@@ -10,7 +10,7 @@ from pyport.python.source import Source
 from pyport.view.chart import Chart, charts
 from pyport.view.entry import Entry
 from pyport.view.listing import Listing, Row, facing
-from pyport.view.passages import Passage, octave_passages, python_passage_at
+from pyport.view.passages import Passage, octave_passages, python_passage_at, python_script
 from pyport.view.report import place_name
 from pyport.view.samples import Spelt, spelt_pair, spelt_value
 
@@ -42,7 +42,7 @@ class Section:
     passes: dict[int, str] = field(default_factory=dict)  # each with what is special about it
     opening: int = 0  # the pass that is chosen at first
     charts: list[Chart] = field(default_factory=list)
-    recorded: bool = False  # then there is no Octave source
+    remark: str = ""  # in place of a verdict
 
     def __post_init__(self) -> None:
         self.anchors: dict[Spot, str] = {}  # of the row that holds each line
@@ -51,6 +51,12 @@ class Section:
             for row in listing.rows:
                 line = f"m{row.octave[0].number}" if row.octave else f"py{row.python[0].number}"
                 self.anchors |= dict.fromkeys(_spots(listing, row), f"{stem}-{line}")
+
+    @classmethod
+    def unchecked(cls, listing: Listing) -> Self:
+        """A function of an exercise that has no result of its own."""
+        remark = "not compared on its own" if listing.python_file else "not in the port"
+        return cls(listing.name, [listing], remark=remark)
 
     def anchor(self, listing: Listing, row: Row) -> str:
         return self.anchors[_spots(listing, row)[0]]
@@ -79,13 +85,17 @@ def checked_section(entry: Entry, reference: Reference, read: Mapping[str, Sourc
         paired[partner[:2], (paths.get(own.file, ""), own.line)] = _PARTNERS
     if entry.octave and entry.python:
         paired[entry.octave[:2], entry.python[:2]] = _REPORTED
-    main = [result.definition] if result.definition else []
-    sides = _octave_side(reference, octave), _python_side(main + python, sources)
+    main = []
+    if result.definition and (source := sources.get(result.definition.file)):
+        if not reference.script:
+            main = [python_passage_at(source, result.definition.line)]
+        elif source.tree.body:
+            main = [python_script(source, *([evidence.functions[0][1]] if evidence else []))]
+    sides = _octave_side(reference, octave), _python_side(main, python, sources)
     section = Section(reference.name, list(_listings(*sides, paired)), entry)
-    section.recorded = not reference.sources
     section.marked = {place[:2]: "" for place in (*octave, *python)}
     section.marked |= {p[:2]: f.lesson.note for f in faults if f.lesson for p in f.lines}
-    if reference.runs:
+    if reference.runs and not reference.script:
         run = reference.runs[result.case]
         section.case = run.case.label
         section.arguments = list(map(spelt_value, reference.parameters, run.case.arguments))
@@ -110,9 +120,11 @@ def _octave_side(reference: Reference, places: list[Place]) -> list[Passage]:
     return found
 
 
-def _python_side(places: list[Place], sources: Mapping[str, Source]) -> list[Passage]:
-    """The functions that hold these places."""
-    found: list[Passage] = []
+def _python_side(
+    main: list[Passage], places: list[Place], sources: Mapping[str, Source]
+) -> list[Passage]:
+    """The function, if there is one, then each other that holds one of these places."""
+    found = list(main)
     for file, line, *_ in places:
         if file in sources and not any(passage.holds(file, line) for passage in found):
             found.append(python_passage_at(sources[file], line))
