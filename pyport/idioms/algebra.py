@@ -99,7 +99,8 @@ ALGEBRA = [
         "Most of linear algebra keeps its names, in np, np.linalg or scipy.linalg.",
         [
             Form("B = inv(S)", "np.linalg.inv(S)"),
-            Form("t = inv(s)", "1 / s"),
+            *each("inv pinv", "t = F(s)", "1 / s"),
+            Form("r = pinv(c)", "np.linalg.pinv(c[:, None])[0]"),
             Form("B = pinv(A)", "np.linalg.pinv(A)"),
             *each("det cond rank:matrix_rank", "s = F(S)", "np.linalg.F(S)"),
             Form("s = trace(S)", "np.trace(S)"),

@@ -50,8 +50,8 @@ _PLACEHOLDERS = {
     Kind.UINT8: "u",
     Kind.INDEX: "i j",
     Kind.INDICES: "I J",
-    Kind.MASK: "mask",
-    Kind.FLAG: "flag",
+    Kind.MASK: "mask marks",
+    Kind.FLAG: "flag also",
 }
 KINDS = {name: kind for kind, names in _PLACEHOLDERS.items() for name in names.split()}
 _WIDER = {
@@ -92,6 +92,7 @@ class Form:
         self.octave, self.python, self.wrong = octave, python, wrong
         self.given = given  # Octave that turns the test's usual values into suitable ones
         self.any_sign = any_sign  # whether mathematics leaves the signs of the result open
+        self.is_random = "np.random." in python  # then only the sizes can agree
         *steps, last = re.split(r"; (?![^\[]*\])", octave)
         targets, _, expression = last.partition(" = ")
         self.expression: str = expression
@@ -179,6 +180,8 @@ def _signature(expression: str) -> tuple[str, list[str]]:
     if call := re.fullmatch(r"(\w+)(?:\(([^():]*)\))?", expression):
         if call[1] not in KINDS:
             return call[1], call[2].split(", ") if call[2] else []
+    elif nested := re.fullmatch(r"(\w+)\((\w+, )?(\w\w+)\((\w+)\)\)", expression):
+        return f"{nested[1]}({nested[3]})", f"{nested[2] or ''}{nested[4]}".split(", ")
     elif joined := re.fullmatch(r"\[(\w+)([,;]) (\w+)\]", expression):
         return f"[{joined[2]}]", [joined[1], joined[3]]
     elif re.fullmatch(r"\w+(:\w+)+", expression):

@@ -1,8 +1,13 @@
 """What a form's Python may need: imports, and a few lines where NumPy has no spelling."""
 
 IMPORTS = {
+    "copy.deepcopy": "import copy",
     "math": "import math",
+    "os.path": "import os",
+    "plt": "import matplotlib.pyplot as plt",
     "np": "import numpy as np",
+    "scipy.io": "import scipy.io",
+    "scipy.optimize": "import scipy.optimize",
     "scipy.linalg": "import scipy.linalg",
     "scipy.special": "import scipy.special",
     "scipy.stats": "import scipy.stats",
@@ -28,6 +33,25 @@ def saturate(x, dtype):
     fraction, whole = np.modf(np.nan_to_num(x))
     limits = np.iinfo(dtype)
     return np.clip(whole + np.trunc(2 * fraction), limits.min, limits.max).astype(dtype)
+''',
+    "num2str": '''\
+def num2str(x):
+    """A number as Octave writes it, with up to four decimals."""
+    digits = 5 + int(np.log10(np.clip(np.nan_to_num(abs(x)), 1, 1e11)))
+    return f"{x:.{digits}g}"
+''',
+    "grown": '''\
+def grown(x, *shape):
+    """x, with zeros added until it has room for this shape. Octave does so unasked."""
+    if x.size == 0:
+        return np.zeros(shape, x.dtype)
+    return np.pad(x, [(0, max(n - x.shape[axis], 0)) for axis, n in enumerate(shape)])
+''',
+    "fminunc": '''\
+def fminunc(f, start, jac):
+    """The best point, its value, and 1 on success. With jac, f gives its gradient too."""
+    found = scipy.optimize.minimize(f, start, jac=jac)
+    return found.x.reshape(np.shape(start)), found.fun, int(found.success)
 ''',
     "svd": '''\
 def svd(A):

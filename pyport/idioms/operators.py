@@ -38,6 +38,7 @@ OPERATORS = [
             Form("y = -x", "-x"),
             Form("x = x ./ y", "x / y"),
             Form("x = x / s", "x / s"),
+            Form("x = x .\\ y", "y / x", given="x = abs(x) + 1"),
         ],
         edits.product_by_name,
     ),
@@ -71,6 +72,10 @@ OPERATORS = [
         "Octave's & and | take any number but 0 as true; "
         "NumPy's work on bits, so give them comparisons.",
         [
+            *each("& |", "mask = mask F marks", "mask F marks"),
+            *each("&:and |:or", "flag = flag F also", "flag F also"),
+            Form("mask = !mask", "~mask"),
+            Form("flag = !s", "not s"),
             Form("mask = x & y", "np.logical_and(x, y)", "x and y"),
             Form("mask = x | y", "np.logical_or(x, y)", "x or y"),
             *each("! ~", "mask = Fx", "np.logical_not(x)", "not x"),
@@ -83,6 +88,7 @@ OPERATORS = [
         [
             *each(_COMPARISONS, "mask = x F y", "x F y"),
             Form("flag = isequal(A, B)", "np.array_equal(A, B)", given="if m == 2, B = A; end"),
+            Form("flag = isequal(s, t)", "s == t"),
             Form("flag = isequal(c, d)", "np.array_equal(c, d)"),
             Form("flag = isequal(r, q)", "np.array_equal(r, q)"),
         ],

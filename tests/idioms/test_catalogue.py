@@ -28,6 +28,7 @@ M = S; P = S' * S + eye(n);
 c = [2.5; -1.5; 0; 7; 2.5](1:n); d = [3; 0.5; -2; 7; -4](1:n); r = d' + 1; q = c';
 v = c; w = d; if n == 4, v = v'; w = w'; end
 x = {s, c, A}{n - 2}; y = {t, d, B}{n - 2}; Z = A + B * 1i; u = uint8([0 100 250]); h = 0.25;
+mask = c > 0; marks = d > 1; flag = n > 3; also = m > 2;
 i = 2; j = 1; I = [3 1]; J = [1 2]; text = ' Mixed'; other = {' Mixed', ' mixed', 'x'}{n - 2};
 """
 
@@ -44,7 +45,8 @@ def runs(tmp_path_factory):
     lines += [f"if trial == {k}, {sizes} end" for k, sizes in enumerate(SIZES, 1)]
     lines += [
         VALUES,
-        "save -binary usual.bin A B M S P c d r q v w x y Z u h i j I J text other n m k s t",
+        "save -binary usual.bin A B M S P c d r q v w x y Z u h i j I J text other n m k s t"
+        " mask marks flag also",
     ]
     for k, form in enumerate(FORMS, 1):
         inputs = "".join(f"inputs.{name} = {name}; " for name in placeholders(form))
@@ -63,6 +65,8 @@ def runs(tmp_path_factory):
 def in_python(name, value):
     if KINDS[name] in (Kind.WHOLE, Kind.INDEX, Kind.INDICES):
         value = value.astype(int)
+    elif KINDS[name] in (Kind.MASK, Kind.FLAG):
+        value = value.astype(bool)
     elif value.dtype.kind in "iu" and KINDS[name] is not Kind.UINT8:
         value = value.astype(float)
     return value.item() if value.size == 1 else value.squeeze().copy()
@@ -80,6 +84,8 @@ def agrees(form, python, run):
         ours, theirs = np.asarray(ours), theirs.squeeze()
         if theirs.dtype.kind == "U":
             return ours == theirs
+        if form.is_random:
+            ours, theirs = ours * 0, theirs * 0
         if form.any_sign:
             ours, theirs = abs(ours), abs(theirs)
         if theirs.size <= 1:

@@ -1,0 +1,71 @@
+"""Built-ins that have no value to compare: they draw, read a file, or tidy up."""
+
+HOUSEKEEPING = {"clear", "clearvars", "format", "addpath", "pkg", "fflush", "page_screen_output"}
+
+OPERATOR_NAMES = {
+    "plus": "+",
+    "minus": "-",
+    "times": ".*",
+    "rdivide": "./",
+    "power": ".^",
+    "mtimes": "*",
+    "mldivide": "\\",
+    "eq": "==",
+    "ne": "!=",
+    "lt": "<",
+    "le": "<=",
+    "gt": ">",
+    "ge": ">=",
+    "and": "&",
+    "or": "|",
+}
+
+# For each reader, by the format of the file.
+_TABLES = {
+    "commas": 'np.loadtxt(text, delimiter=",", comments=("%", "#"))',
+    "plain commas": 'np.loadtxt(text, delimiter=",")',
+    "spaces": 'np.loadtxt(text, comments=("%", "#"))',
+    "plain spaces": "np.loadtxt(text)",
+}
+LOADERS = {
+    "load": {**_TABLES, "matlab": "scipy.io.loadmat(text, simplify_cells=True, mat_dtype=True)"},
+    "csvread": {"plain commas": _TABLES["plain commas"]},
+    "dlmread": {name: code for name, code in _TABLES.items() if name.startswith("plain")},
+}
+
+CURVES = {"plot", "semilogx", "semilogy", "loglog"}
+_OPTIONS = "color linestyle linewidth marker markersize markerfacecolor markeredgecolor"
+LINE_OPTIONS = {name: name for name in _OPTIONS.split()} | {"displayname": "label"}
+
+# The arguments are a, b, c and so on. In a key, t is text and x is numbers.
+PLOTS = {
+    "figure()": "plt.figure()",
+    "figure(x)": "plt.figure(a)",
+    "clf()": "plt.clf()",
+    "subplot(xxx)": "plt.subplot(a, b, c)",
+    "title(t)": "plt.title(a)",
+    "xlabel(t)": "plt.xlabel(a)",
+    "ylabel(t)": "plt.ylabel(a)",
+    "text(xxt)": "plt.text(a, b, c)",
+    "legend()": "plt.legend()",
+    "xlim(x)": "plt.xlim(a)",
+    "ylim(x)": "plt.ylim(a)",
+    "axis(x)": "plt.axis(a)",
+    **{f"axis {how}": "plt.axis(a)" for how in ("equal", "square", "tight", "off", "image")},
+    "grid()": "plt.grid()",
+    "grid on": "plt.grid(True)",
+    "grid off": "plt.grid(False)",
+    "scatter(xx)": "plt.scatter(a, b)",
+    "scatter(xxx)": "plt.scatter(a, b, s=c)",
+    "scatter(xxxx)": "plt.scatter(a, b, s=c, c=d)",
+    "bar(x)": "plt.bar(np.arange(1, len(a) + 1), a)",
+    "bar(xx)": "plt.bar(a, b)",
+    "stem(xx)": "plt.stem(a, b)",
+    "stairs(xx)": 'plt.step(a, b, where="post")',
+    "errorbar(xxx)": "plt.errorbar(a, b, c)",
+    "contour(xxx)": "plt.contour(a, b, c)",
+    "contour(xxxx)": "plt.contour(a, b, c, np.unique(d) if np.ndim(d) else d)",
+    "contourf(xxx)": "plt.contourf(a, b, c)",
+    "imagesc(x)": 'plt.imshow(a, aspect="auto")',
+    "colorbar()": "plt.colorbar()",
+}
