@@ -9,7 +9,7 @@ from importlib import import_module
 
 from pyport.core.errors import PyportError
 
-COMMANDS = ("parity", "show", "fit", "check", "record")
+COMMANDS = ("parity", "show", "fit", "translate", "check", "record")
 
 
 def parser() -> argparse.ArgumentParser:

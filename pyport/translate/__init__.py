@@ -1,0 +1,1 @@
+"""A first Python draft of an Octave file."""

@@ -1,0 +1,70 @@
+"""Translate a statement that assigns nothing: it prints, draws, loads or stops."""
+
+import ast
+
+from pyport.core.statements import Node
+from pyport.idioms.statements import HOUSEKEEPING
+from pyport.octave import tree
+from pyport.octave.staging import DRAWING
+from pyport.translate import printing
+from pyport.translate.assignments import bind
+from pyport.translate.calls import loaded
+from pyport.translate.kinds import Shape, Untranslatable
+from pyport.translate.plotting import drawn
+from pyport.translate.scope import Line, Scope
+from pyport.translate.values import Value, py, string
+
+
+def command(node: tree.Evaluate, scope: Scope) -> list[Line]:
+    call = node.value
+    arguments: tuple[Node, ...] = call.arguments if isinstance(call, tree.Index) else ()
+    called = call.base if isinstance(call, tree.Index) else call
+    name = called.name if isinstance(called, tree.Name) else ""
+    is_variable = name in scope.variables
+    match "" if is_variable or scope.program.find(name, scope.routine) else name, arguments:
+        case built_in, _ if built_in in HOUSEKEEPING:
+            return []
+        case built_in, _ if built_in in DRAWING:
+            return drawn(name, arguments, node, scope)
+        case "fprintf" | "printf", (tree.Number(text="1") | tree.Name(name="stdout"), *rest):
+            return printing.printed([scope.value(argument) for argument in rest])
+        case "fprintf" | "printf", (_, *_):
+            return printing.printed([scope.value(argument) for argument in arguments])
+        case "disp" | "display" | "puts", (shown,):
+            end = ', end=""' if name == "puts" else ""
+            return [Line(f"print({scope.value(shown).source}{end})")]
+        case "error" | "warning", (_, *_):
+            return _complaint(name, [scope.value(argument) for argument in arguments], scope)
+        case "assert", (test,):
+            return [Line(f"assert {ast.unparse(py('np.all(x)', x=scope.value(test).code))}")]
+        case "load", (file,):
+            return _variables(loaded(name, [scope.value(file)], scope, call), scope)
+    value = scope.evaluate(call, scope, 1)[0]
+    if value.shape is Shape.SEVERAL and (not value.type.parts or not node.shown):
+        return [Line(value.source)]
+    if node.shown:
+        label = name if is_variable and call is called else "ans"
+        return [Line(f'print("{label} =", {scope.value(call).source})')]
+    return [Line(value.source)] if isinstance(value.code, ast.Call) else scope.octave(node)
+
+
+def _complaint(name: str, values: list[Value], scope: Scope) -> list[Line]:
+    first = values[0].text or ""
+    if name == "warning" and first in ("on", "off"):
+        return []
+    has_identifier = values[1:] and ":" in first and not set(first) & set(" %")
+    message = printing.formatted(values[1:] if has_identifier else values).source
+    scope.has_left = name == "error"
+    return [
+        Line(f"raise ValueError({message})" if scope.has_left else f'print("warning:", {message})')
+    ]
+
+
+def _variables(contents: Value, scope: Scope) -> list[Line]:
+    """A `load` with no target makes a variable of each thing in the file."""
+    if contents.shape is not Shape.STRUCT:
+        raise Untranslatable("this load names its variable after the file; assign it instead")
+    lines = [Line(f"saved_ = {contents.source}")]
+    for name, kind in contents.type.parts:
+        lines += bind(name, Value(py("saved_[k]", k=string(name).code), kind), scope)
+    return lines

@@ -1,0 +1,114 @@
+"""Small programs, drafted from one call and held against Octave on calls of other sizes."""
+
+import subprocess
+import sys
+
+import pytest
+
+
+def inputs(m, n):
+    """A is m by n, c is a column of m, r is a row of n, and k is whole."""
+    table = f"sin(reshape(1:{m * n}, {m}, {n}) .^ 2) * 4"
+    return f"{table}, cos((1:{m})' .^ 2) * 3, cos(1:{n}) * 2, {n // 2 + 1}"
+
+
+SEEN, *UNSEEN = inputs(4, 3), inputs(7, 4), inputs(5, 6)
+
+# The body of `y = f(A, c, r, k)`, and some of its draft.
+PROGRAMS = {
+    "y = A(2:end, 1:end-1);": "A[1:, :-1]",
+    "y = [c(end), c(end-1), A(end, end), A(end), A(k)];": "c[-1], c[-2], A[-1, -1]",
+    "y = [c(end:-1:1); c(1:2:end); c(k:-1:1); c(end-k+1:end)];": "c[::-1], c[::2]",
+    "y = 0; for i = 1:3, y = y + sum(c(1:i-2)); end": "range(3)",
+    "y = A([1 3], [2 1]) + A(c > -9, r > -9)(1:2, 1:2);": "np.ix_",
+    "y = [A(A > 0); A(:); A(2:4)(:); find(A > 1)];": "A.T[(A > 0).T]",
+    "y = A; y(y < 0) = 0; y(2) = 9; y(A > 1) = A(A > 1) * 2;": "y[y < 0] = 0",
+    "y = c([1 2; 2 3]);": "",
+    "y = A; y(2, :) = []; y(:, [1 2]) = []; c(1:2) = []; y = [y(:); c];": "np.delete",
+    "y = (A - r) ./ c + c * r + (c > r);": "(A - r) / c[:, None] + np.outer(c, r)",
+    "y = max(A, c) + bsxfun(@times, A, c) + mod(r, c) + A .^ (c > 0);": "",
+    "y = (c > 0) + (c > 1) - (c < 0) + -(c > 2) + exp(c > 0) + (c > 0)' * (c > 1);": "",
+    "y = 2 .^ -(1:k) + (1:k) .^ 30 / 1e9 + 2 ^ -k + prod(1:25) / 1e25;": "2.0 **",
+    "y = 1:k; y(1) = 0.5; z = c > 0; z(1) = 7; y = [y, z'];": "",
+    "y = [k k]; y(2) = c(1);": "",
+    "y = c; z = y; z(1) = 0; y(2) = 1; y = y + z;": "z = y.copy()",
+    "y = A(1, :); A(1, 1) = 5; z = A'; z(2) = 0; y = y + A(1, :);": "",
+    "c = c(:); c(1) = 0; y = c;": "",
+    "y = c; y += 1; y(2) *= 3; k++; k -= 2; y(k) = k;": "y[1] *= 3",
+    "y = A; t = y(1, :); y(1, :) = y(2, :); y(2, :) = t; y([1 3], :) = y([3 1], :);": "",
+    "y = g(c); y(1) = 0; y = y + c; end\nfunction x = g(x)": "",
+    "y = []; for i = 1:k, y = [y, i^2]; end": "range(1, k + 1)",
+    "y = []; for i = 1:k, y = [y; A(i, :)]; end": "",
+    "y = []; for i = 1:k, y = [y, A(:, i)]; end": "",
+    "y = []; for i = 1:k, y = [y; A]; end": "",
+    "y = c; for i = 2:k, y = [y, c .^ i]; end": "",
+    "y = c; for i = 1:k, y(:, end+1) = c * i; end": "",
+    "y = []; for i = 1:k, y(end+1) = i; y(end+1) = c(i); end": "",
+    "y = []; for i = 1:k, y(end+1, :) = r * i; end": "",
+    "for i = 1:k, y(i) = c(i); end": "grown(y, i + 1)",
+    "for i = 1:k, for j = 1:i, y(i, j) = i * j; end, end": "",
+    "for i = 1:k, y(:, i) = c * i; z(i, :) = r; end; y = [y(:); z(:)];": "",
+    "y = 1; for i = 2:k + 3, y(i) = y(i - 1) / 2; end": "y[i] = y[i - 1] / 2",
+    "y = zeros(k, 1); for i = 1:k + 1, y(i) = i; end": "",
+    "y = 0; for i = 1:k, y = y + A * i; end": "y = 0\n    for",
+    "y = 0; for i = k:-1:1, y = y * 2 + c(i); end; y = y + i;": "range(k - 1, -1, -1)",
+    "y = 0; for t = 0:0.1:k, y += t; end; for t = c(1):3, y += t; end": "",
+    "y = 0; for v = A, y = y + v' * c; end; for v = r, y += v; end; for v = c, y += v(2); end": "",
+    "y = 0; for i = 1:k / 2, y += i; end; for i = 1:k:9, y += i; end": "",
+    "y = 0; for i = 1:size(c), y += c(i); i = 0; end": "",
+    "for i = 1:numel(c), if c(i) < -2.5, break; end; end; y = i;": "",
+    "y = 0; for i = 1:numel(c), if c(i) < 0, continue; end; y += i; end": "",
+    "for i = 1:k, if i > 1, y = last + c(i); end; last = c(i); end": "",
+    "y = 1; while y < 9 * k && c(1), y *= 2; end; do y--; until y < 5": "",
+    "if k > 2, y = A' * c; elseif k > 1, y = 0; else, y = r'; end; y = y(1);": "",
+    "if k > 2, y = A; return; end; y = c;": "",
+    "y = 0; if c > -9, y = 1; end; if c(c > 9) > 0, y = 2; end; if find(c > 9), y = 3; end": "",
+    "switch k, case 2, y = 1; case {3, 4}, y = c(2); otherwise, y = 3; end": "elif k in (3, 4):",
+    "y = (k || 0) + (k && c(1)) + !k + xor(k, 0) + (k > 2 & c(1) > 0);": "",
+    "[y, i] = max(c); [~, j] = min(A, [], 2); y = [y; i; c(i); j];": "",
+    "i = find(c > 0); y = c(i) * numel(i);": "i = np.flatnonzero(c > 0)\n",
+    "[s, i] = sort(c, 'descend'); y = A(i, :) + s;": "",
+    "[c, i] = sort(c); y = [c, i];": "",
+    "y = zeros(2, 1); [y(1), y(2)] = size(A); [a, b] = deal(y(2), y(1)); y = [a, b];": "",
+    "[~, y] = g(c); y = y + g(c); end\nfunction [a, b] = g(x)\n a = 1; b = x;": "_, y = g(c)",
+    "y = g(k) + g(c) + g(A); end\nfunction y = g(x)\n y = 1 ./ (1 + exp(-x));": "g(k) + g(c)",
+    "y = g(c) + g(A)(1) + g(k); end\nfunction y = g(x)\n y = sum(x(:, 1));": "",
+    "y = g(k); end\nfunction y = g(n)\n if n < 2, y = 1; else, y = n * g(n - 1); end": "",
+    "y = g(c) + g(c, 3); end\nfunction y = g(x, p)\n if nargin < 2, p = 2; end; y = x * p;": (
+        "if p is None:"
+    ),
+    "a = 2; g = @(x) a * x + c; a = 3; y = g(c) + g(k) + a;": "def g(x, a=a):",
+    "y = g(@(x) x' * x, c) + g(@sum, c); end\nfunction y = g(h, x)\n y = feval(h, x);": "",
+    "y = arrayfun(@(x) x ^ 2, A);": "",
+    "s.a = c; s.b.z = k; t = s; t.a(1) = 0; t.b.z += 1; y = s.a + t.a + s.b.z * t.b.z;": "",
+    "y = struct('a', c, 'n', k); y.a(2) = 0; y.has = isfield(y, 'n');": "",
+    "y = {}; for i = 1:k, y{i} = A * i; end; y{end+1} = y{1}';": "",
+    "y = cell(1, k); for i = 1:numel(y), y{i} = c(1:i + 1); end": "",
+    "y = [sprintf('%d: %5.2f|%-4s|%03d%% {%g}\\n', k, c(1), 'a', k, 2.5), num2str(c(2))];": "",
+    "y = [sprintf('%.1f,', A), sprintf('%d-%.2e;', [1:k; r(1:k)])];": "",
+    "y = [1 -2; 3 - k, 4e-1]' * [.5; 1.] + [k, -k]';": "np.array([[1, -2], [3 - k, 4e-1]])",
+    "y = [A, c; r, k] + 1;": "",
+    "z = c + 2i * c(end:-1:1); y = real(z' * z) + imag(z.' * z);": "",
+    "y = reshape(A, [], 1) + reshape(reshape(A(:), size(A')), [numel(A), 1]);": "",
+    "y = (A' * A + eye(numel(r))) \\ r' + sum(sum(A)) + max(max(A));": "np.linalg.solve",
+    "y = c(floor(k / 2) + 1) + c(round(end / 2)) + sum(zeros(k * 2 / 2, 1));": "",
+    "lambda = 2; in = 3; len = numel(c); np = 1; l = 2; y = lambda * in + len + np + l;": "lambda_",
+    "g = g(k); y = g + 1; end\nfunction y = g(x)\n y = x;": "",
+    "a = b = k; [m, n] = size(A); unused = 1; y = a + b + m;": "m, _ = A.shape",
+    "y = " + " + ".join(["k * c(1)"] * 900) + ";": "",
+}
+
+
+@pytest.mark.parametrize("body", PROGRAMS, ids=lambda body: body[:50])
+def test_a_draft_holds_at_other_sizes(draft, body):
+    text = draft(f"function y = f(A, c, r, k)\n{body}\nend\n", SEEN, *UNSEEN).text
+    assert PROGRAMS[body] in text
+    assert "- 1 + 1" not in text and "+ 1 - 1" not in text
+    assert_clean(text)
+
+
+def assert_clean(text):
+    for rules in [], ["--select", "E,F,W,I"]:
+        command = [sys.executable, "-m", "ruff", "check", "--isolated", *rules, "-"]
+        done = subprocess.run(command, input=text, capture_output=True, encoding="utf-8")
+        assert done.returncode == 0, done.stdout
