@@ -28,6 +28,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("-o", "--output", type=Path, metavar="FILE.py", help="write here, not to standard output")
     add("--force", action="store_true", help="replace FILE.py if it exists")
     add("--blank", action="store_true", help="write a student's skeleton, with no solution in it")
+    add("--allow", default="", metavar="NAMES", help="as for check: `sign` for svd and eig")
+    add("--tolerance", type=float, metavar="T", help="as for check: the gap to accept of a solver")
     add(
         "--timeout",
         type=float,
@@ -43,9 +45,11 @@ def run(args: Namespace) -> int:
         check_output(args.output, (".py",), [args.file])
         _refuse_to_replace(args)
     warm_up(octave=True)
+    from pyport.core.allowance import Allowance
     from pyport.course.cases import built_in_cases
     from pyport.course.names import SYNONYMS
     from pyport.octave.source import MFile
+    from pyport.parity.judge import Options
     from pyport.parity.reference import require_inputs
     from pyport.translate.drafting import Job, translate
     from pyport.view.recording import failed_text
@@ -55,10 +59,11 @@ def run(args: Namespace) -> int:
     default = FUNCTION_SECONDS if file.header else SCRIPT_SECONDS
     seconds = default if args.timeout is None else args.timeout
     check_timeout(seconds)
+    options = Options(seconds, allowed=Allowance.parse(args.allow, args.tolerance))
     if file.header:
         require_inputs(file, args.call, built_in_cases(file))
     done = translate(
-        Job(file, args.call, built_in_cases, SYNONYMS, seconds, args.output, args.blank)
+        Job(file, args.call, built_in_cases, SYNONYMS, options, args.output, args.blank)
     )
     if isinstance(done, Finding):
         raise PyportError(failed_text(done if done.file else replace(done, file=args.file.name)))

@@ -31,7 +31,7 @@ class Job(NamedTuple):
     calls: Sequence[str]
     known: Callable[[MFile], list[Case]]  # the course's cases for a function
     synonyms: Synonyms
-    seconds: float
+    options: Options
     output: Path | None = None
     blank: bool = False
 
@@ -66,7 +66,7 @@ def translate(job: Job) -> Translation | Finding:
         runs = references[0].runs if file.header else []
         cases = [run.case for run in runs] or ([] if job.calls else job.known(file)[:1])
         calls = [] if cases or not file.header else [split_call(c)[1] for c in job.calls] or [""]
-        seen = observe(octave, file, cases, calls, 3 * job.seconds)
+        seen = observe(octave, file, cases, calls, 3 * job.options.seconds)
     if isinstance(seen, Finding):
         return seen
     draft = written(program, seen, references, blank=job.blank)
@@ -79,13 +79,13 @@ def translate(job: Job) -> Translation | Finding:
 def _references(octave: Octave, job: Job) -> list[Reference] | Finding:
     file = job.file
     if file.header:
-        reference = from_calls(octave, file, job.calls, job.seconds, job.known(file))
+        reference = from_calls(octave, file, job.calls, job.options.seconds, job.known(file))
         failure = reference.failure
         fatal = (OctaveCause.BAD_CALL, OctaveCause.TIMEOUT, OctaveCause.UNSET_OUTPUT)
         return failure if failure and failure.cause in fatal else [reference]
     needed = [m.name for m in file.family if m.header and m.path.parent == file.path.parent]
     entries = Exercise([file.path], [file.name, *needed], job.calls).record(
-        octave, job.seconds, job.known
+        octave, job.options.seconds, job.known
     )
     return entries if isinstance(entries, Finding) else [entry.reference for entry in entries]
 
@@ -97,6 +97,6 @@ def _checked(draft: Draft, references: list[Reference], job: Job) -> list[Result
         code = "\n".join(member.text for member in job.file.family)
         port = stage_data(Path(root), [job.file.path.parent, Path()], code) / name
         port.write_text(draft.text, encoding="utf-8")
-        options = Options(job.seconds, explain=not draft.gaps)
+        options = job.options._replace(explain=not draft.gaps)
         results = check_ports(references, [port], options, job.synonyms)
     return [replace(result, port=name) for result in results]
