@@ -24,6 +24,7 @@ from pyport.octave.source import MFile
 from pyport.octave.staging import stage_code, stage_data
 
 DRIVER = "pyport_driver.m"  # the name of a script's private copy
+MAX_STOPS = 5  # how often one function may hang or end Octave before it is asked no more
 
 
 class Function:
@@ -35,6 +36,7 @@ class Function:
         self.deadline = math.inf  # on the clock of time.monotonic
         self.spent = 0.0  # seconds of Octave's processor time
         self._sites: list[Site] = []
+        self._stops = 0
 
     @cached_property
     def habits(self) -> Habits:
@@ -108,9 +110,13 @@ class Function:
 
     def _request(self, job: str, folder: Path, seconds: float, *arguments: object) -> Any:
         seconds = min(seconds, self.deadline - time.monotonic())
-        if seconds <= 0:
+        if seconds <= 0 or self._stops >= MAX_STOPS:
             raise Interrupted(Finding(OctaveCause.TIMEOUT, {"seconds": 0}))
-        answer, spent = confined(self.octave, job, folder, self.file, arguments, seconds)
+        try:
+            answer, spent = confined(self.octave, job, folder, self.file, arguments, seconds)
+        except Interrupted:
+            self._stops += 1
+            raise
         self.spent += spent
         return answer
 

@@ -41,9 +41,9 @@ def noting(file: MFile, statement: Statement, sites: list[Site], guard: str = "{
 def tracing(file: MFile, sites: list[Site], *, counts_passes: bool) -> Probes:
     """A probe after each assignment, and at each pass of the function's outer loops."""
     in_loop = False
-    for k, statement in enumerate(file.statements):
+    for statement in file.statements:
         if statement.kind == "function":
-            yield start_of_body(file, k), "; global pyport_seen;"
+            yield statement.end, "; global pyport_seen;"
         elif statement.kind == "assign":
             yield from noting(file, statement, sites)
         elif counts_passes and statement.function == file.declared and statement.loops == 0:
@@ -100,15 +100,4 @@ def watching(file: MFile, number: int) -> Probes:
         for count in range(len(names), -1, -1)
     )
     code = f"; persistent pyport_wait = 0; if --pyport_wait < 0, {branches}, end; end;"
-    yield start_of_body(file, 0), code
-
-
-def start_of_body(file: MFile, header: int) -> int:
-    """Octave wants `arguments` blocks straight after the header."""
-    at, in_block = file.statements[header].end, False
-    for statement in file.statements[header + 1 :]:
-        node = statement.node
-        if not (in_block or isinstance(node, tree.Clause) and node.keyword == "arguments"):
-            break
-        at, in_block = statement.end, statement.kind != "end"
-    return at
+    yield file.statements[0].end, code

@@ -32,6 +32,8 @@ class MFile:
             start, end = inside[1].span.start, inside[1].span.end
             self.text = blanked(self.whole[:start]) + self.whole[start:end] + "\n"
         self.statements = scan(self.text)
+        if (plain := _without_validation(self.text, self.statements)) != self.text:
+            self.text, self.statements = plain, scan(plain)
         first = self.statements[0].node if self.statements else None
         head = first if isinstance(first, tree.Function) and not self._has_commands() else None
         self.header = self.statements[0] if head else None
@@ -116,6 +118,18 @@ class MFile:
 def blanked(text: str) -> str:
     """Spaces in place of code, so that all that follows keeps its place."""
     return re.sub(r"[^\n]", " ", text)
+
+
+def _without_validation(text: str, statements: list[Statement]) -> str:
+    """Blank `arguments` blocks: newer Octaves ignore them, and Octave 7 cannot parse most."""
+    start = None
+    for statement in statements:
+        if isinstance(statement.node, tree.Clause) and statement.node.keyword == "arguments":
+            start = statement.start
+        elif start is not None and statement.kind == "end":
+            text = text[:start] + blanked(text[start : statement.end]) + text[statement.end :]
+            start = None
+    return text
 
 
 def _found(place: str, folders: list[Path]) -> MFile | None:

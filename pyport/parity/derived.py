@@ -20,7 +20,6 @@ from pyport.parity.template import Template, is_real
 
 MAX_TEMPLATES = 3
 MAX_POINTS = 16
-ATTEMPTS = 4
 SURE = 3  # cases that even a slow function gets
 SLOW = 1.0  # seconds of processor time for making those
 
@@ -56,6 +55,7 @@ def derived_runs(
     chosen = sorted(kinds.values(), key=_telling, reverse=True)
     chosen = chosen[: 1 if function.habits.solvers else MAX_TEMPLATES]
     templates = [Template(function, case, seconds) for case in chosen if case.arguments]
+    templates = [t for t in templates if t.layout.is_small(t.layout.base)]
     wishes = [
         Wish(template, recipe)
         for k, template in enumerate(templates)
@@ -138,7 +138,8 @@ class _Examiner:
 
     def grant(self, wishes: list[Wish], *, strict: bool) -> list[Run]:
         granted: dict[int, Run] = {}
-        for attempt in range(ATTEMPTS):
+        is_fragile = any(wish.template.is_fragile for wish in wishes)
+        for attempt in (0, 1, 1, 1, 1, 2, 3) if is_fragile else (0, 1, 2, 3):
             open_ = [k for k in range(len(wishes)) if k not in granted]
             cases: list[Case] = []
             for template, group in itertools.groupby((wishes[k] for k in open_), lambda w: w[0]):

@@ -1,8 +1,10 @@
 """Measure how far rounding can move each output: nudge the inputs, and see what Octave does."""
 
-from collections.abc import Sequence
+import itertools
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from enum import Enum, auto
+from functools import partial
 
 import numpy as np
 
@@ -12,6 +14,7 @@ from pyport.octave.calls import Function
 from pyport.octave.habits import INVERSES
 
 NUDGE = 1e-14  # some 45 units in the last place
+SHOVE = 1e-11
 MARGIN = 16
 FEW, MANY = 2, 8  # samples
 FLOOR_LIMIT = 1e-10  # of the data's scale: more noise than this is a jump, or ill-conditioning
@@ -81,20 +84,39 @@ def _measured(
 ) -> list[Run]:
     random = np.random.default_rng(0)
 
-    def nudged(value: Value) -> Value:
-        return map_arrays(lambda array: _nudge(array, random, exact), value)
+    def samples(size: float, sides: tuple[int, ...]) -> Iterator[list[Run]]:
+        """For each run, `count` nudges, each to every one of the `sides`."""
+        seeds = random.integers(1 << 32, size=(len(runs), count))
+        cases = [
+            _nudged(run.case, size * side, exact, seed)
+            for run, some in zip(runs, seeds, strict=True)
+            for seed in some
+            for side in sides
+        ]
+        answers = iter(function.run(cases, seconds))
+        return (list(itertools.islice(answers, count * len(sides))) for _ in runs)
 
-    cases = [Case("", tuple(map(nudged, run.case.arguments))) for run in runs for _ in range(count)]
     if all(
-        content(*case.arguments) == content(*runs[k // count].case.arguments)
-        for k, case in enumerate(cases)
+        content(*_nudged(r.case, NUDGE, exact, 0).arguments) == content(*r.case.arguments)
+        for r in runs
     ):
         return [replace(run, noise=noise_of([run])) for run in runs]  # there is nothing to nudge
-    samples = function.run(cases, seconds)
-    return [
-        replace(run, noise=noise_of([run, *samples[k * count : (k + 1) * count]]))
-        for k, run in enumerate(runs)
-    ]
+    versions = [[run, *some] for run, some in zip(runs, samples(NUDGE, (1,)), strict=True)]
+    # The error of `pinv` can sit still under a nudge. A shove to either side moves it, and what
+    # the two shoves rightly do to the answer cancels.
+    if function.habits.words & INVERSES:
+        for run, known, some in zip(runs, versions, samples(SHOVE, (1, -1)), strict=True):
+            known += map(partial(_midway, run), some[::2], some[1::2])
+    return [replace(run, noise=noise_of(some)) for run, some in zip(runs, versions, strict=True)]
+
+
+def _midway(run: Run, up: Run, down: Run) -> Run:
+    if not noise_of([run, up, down]):
+        return run
+    other = arrays_in(*down.outputs)
+    with np.errstate(all="ignore"):
+        outputs = [map_arrays(lambda a: a / 2 + next(other) / 2, value) for value in up.outputs]
+    return replace(up, outputs=outputs)
 
 
 def noise_of(runs: list[Run]) -> list[Array]:
@@ -112,15 +134,20 @@ def spread_of(versions: Sequence[Value]) -> Array:
     return np.array([[_most(spreads) if spreads else 0.0]])
 
 
-@np.errstate(all="ignore")
-def _nudge(value: Array, random: np.random.Generator, exact: _Exact) -> Array:
-    if value.dtype not in (np.float64, np.complex128):
-        return value
-    nudged = value * (1 + NUDGE * random.uniform(-1, 1, value.shape))
-    long_axes = sum(n > 1 for n in value.shape)
-    if long_axes >= {_Exact.IN_ARRAYS: 1, _Exact.IN_TABLES: 2}.get(exact, np.inf):
-        return np.asarray(nudged)
-    return np.where(value == value.astype(np.complex64), value, nudged)
+def _nudged(case: Case, size: float, exact: _Exact, seed: int) -> Case:
+    random = np.random.default_rng(seed)
+
+    @np.errstate(all="ignore")
+    def nudge(value: Array) -> Array:
+        if value.dtype not in (np.float64, np.complex128):
+            return value
+        nudged = value * (1 + size * random.uniform(-1, 1, value.shape))
+        long_axes = sum(n > 1 for n in value.shape)
+        if long_axes >= {_Exact.IN_ARRAYS: 1, _Exact.IN_TABLES: 2}.get(exact, np.inf):
+            return np.asarray(nudged)
+        return np.where(value == value.astype(np.complex64), value, nudged)
+
+    return Case("", tuple(map_arrays(nudge, value) for value in case.arguments))
 
 
 @np.errstate(all="ignore")

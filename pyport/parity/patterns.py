@@ -98,7 +98,9 @@ def imposed(patterns: set[Pattern], a: Array, random: np.random.Generator) -> Ar
     if Pattern.EVEN_STEPS in patterns:
         a = a.flat[0] + abs(a.flat[1]) * np.arange(a.size).reshape(a.shape)
     if patterns & {Pattern.ASCENDING, Pattern.DESCENDING}:
-        a = np.sort(a, axis=None)[:: 1 if Pattern.ASCENDING in patterns else -1].reshape(a.shape)
+        ordered = np.sort(a, axis=None)
+        ordered[1:] += np.cumsum(np.diff(ordered) == 0)  # no two are equal
+        a = ordered[:: 1 if Pattern.ASCENDING in patterns else -1].reshape(a.shape)
     for pattern, axis in SUMS.items():
         a = a / a.sum(axis, keepdims=True) if pattern in patterns else a
     for pattern, axis in _NORMS.items():
@@ -125,8 +127,7 @@ def is_sound(a: Array, patterns: set[Pattern], *, mask: bool) -> bool:
     if not np.isfinite(a).all():
         return False
     if a.ndim != 2 or min(a.shape) < 2:
-        repeats = patterns & {Pattern.ASCENDING, Pattern.DESCENDING} and len(np.unique(a)) < a.size
-        return a.size < 2 or bool(np.ptp(a) and not repeats)
+        return a.size < 2 or bool(np.ptp(a))
     if mask:
         return Pattern.ONE_HOT in patterns or all(a.any(axis).all() for axis in (0, 1))
     varied = np.ptp(a, axis=0)[int(Pattern.ONES_COLUMN in patterns) :].all()

@@ -15,7 +15,8 @@ from pyport.parity.patterns import SQUARE, Pattern
 
 VALUE = -1  # in place of an axis: the value of a count, or the number of labels
 SMALL = 12
-MAX_PARTS = 6  # of a tie that is worth taking apart: each subset of them costs a call
+MAX_NUMBERS = 30_000  # in a case of our own making
+MAX_PARTS = 7  # of a tie that is worth taking apart: each subset of them costs a call
 
 
 class Slot(NamedTuple):
@@ -111,13 +112,16 @@ class Layout:
             twin = next((axis for axis in axes if self.given[axis] == self.given[slot]), None)
             # A count that sizes nothing is a measure of something, as in `cost(X, y, m)`.
             measures = slot.axis == VALUE and not domain.use & (Use.COUNT | Use.INDEX)
-            parts.setdefault(self._part_of(twin if measures and twin else slot), []).append(slot)
+            parts.setdefault(self._part_of(twin if measures and twin else slot, tie), []).append(
+                slot
+            )
         return list(parts.values()) if len(parts) <= MAX_PARTS else [tie]
 
-    def _part_of(self, slot: Slot) -> object:
+    def _part_of(self, slot: Slot, tie: Tie) -> object:
         domain = self.domains[slot.array]
         shape = domain.given.shape
-        if slot.axis == VALUE:
+        # Beside a table, two vectors of one length may go with different axes of it.
+        if slot.axis == VALUE or not self._is_table(slot) and any(map(self._is_table, tie)):
             return slot
         # Small examples are symmetric by accident. It is meant where the code solves or inverts.
         inverted = domain.patterns & SQUARE and self.habits.words & INVERSES
@@ -212,6 +216,10 @@ class Layout:
 
     def _is_table(self, slot: Slot) -> bool:
         return bool(min(self.domains[slot.array].given.shape) > 1)
+
+    def is_small(self, sizes: Sizes) -> bool:
+        arrays = range(len(self.domains))
+        return sum(math.prod(self.shape(k, sizes)) for k in arrays) <= MAX_NUMBERS
 
     def shape(self, array: int, sizes: Sizes) -> tuple[int, ...]:
         given = self.domains[array].given.shape

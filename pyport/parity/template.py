@@ -12,6 +12,8 @@ from pyport.octave.calls import Function
 from pyport.parity.domain import Domain, Kind, Manner, Style
 from pyport.parity.sizes import VALUE, Layout, Sizes, Slot
 
+DRAWS = 5  # more tries for sizes that are refused, in case the values were to blame
+
 _BOUND_NAME = re.compile(
     r"(?i)(lo|hi|low|high|min|max|start|stop|first|last|upper)\w*|\w*(min|max)"
 )
@@ -34,8 +36,10 @@ class Template:
             for name, array in _named_arrays(parameter, value):
                 self.domains.append(Domain(name, parameter, array, self.habits))
         self.layout = Layout(self.domains, self.habits, list(self.positions))
+        self.is_fragile = False  # whether it often fails by chance, as on an empty cluster
         self.layout.learn(self._accepts)
-        self._learn_signs()
+        if self.layout.is_small(self.layout.base):
+            self._learn_signs()
 
     def _named(self, arguments: tuple[Value, ...]) -> Iterator[tuple[str, Value]]:
         return zip(self.parameters, arguments, strict=False)
@@ -45,8 +49,23 @@ class Template:
         return all(domain.given.size == 1 for domain in self.domains)
 
     def _accepts(self, sizes: list[Sizes]) -> list[bool]:
-        drafts = [self.draft("", some, Manner(cautious=True), texts=False) for some in sizes]
-        return list(map(bool, self._lengths(drafts)))
+        taken = self._takes(sizes)
+        if not all(taken) and not self.habits.solvers and self.layout.packed is None:
+            refused = [some for some, ok in zip(sizes, taken, strict=True) if not ok]
+            tries = self._takes(refused * DRAWS)
+            again = (any(tries[k :: len(refused)]) for k in range(len(refused)))
+            taken, first = [ok or next(again) for ok in taken], taken
+            self.is_fragile |= taken != first
+        return taken
+
+    def _takes(self, sizes: list[Sizes]) -> list[bool]:
+        small = list(map(self.layout.is_small, sizes))
+        manner = Manner(cautious=True)
+        drafts = [
+            self.draft("", some, manner, texts=False) for some in itertools.compress(sizes, small)
+        ]
+        lengths = iter(self._lengths(drafts))
+        return [is_small and bool(next(lengths)) for is_small in small]
 
     def _lengths(self, drafts: list[Case]) -> list[int]:
         packed = self.layout.packed

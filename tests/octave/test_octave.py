@@ -6,10 +6,12 @@ import numpy as np
 import pytest
 
 from pyport.core.runs import STATEMENT_BUDGET, Case
+from pyport.core.values import Cell, identical
 from pyport.course.cases import built_in_cases, case
 from pyport.course.files import HOUSING, ORIGINALS
 from pyport.octave.calls import Function
 from pyport.octave.source import MFile
+from pyport.parity.reference import from_calls
 
 
 def function(body):
@@ -26,6 +28,19 @@ def test_values_travel_exactly(octave, write):
     values += [np.array([[1 + 2j, -0.0]]), np.array([[3]], np.int32), np.array([[5e-324, np.nan]])]
     for value, run in zip(values, identity.run([Case("", (v,)) for v in values], 10), strict=True):
         np.testing.assert_array_equal(run.outputs[0], value, strict=True)
+
+
+def test_trees_travel_exactly(octave, write):
+    identity = Function(octave, MFile(write("f.m", function("y = x;"))))
+    one = np.ones((1, 1))
+    values = ["", "한글", {}, {"a": one, "b": {"c": "text"}}, Cell((0, 0), ())]
+    values += [Cell((2, 2), (one, "a", Cell((1, 1), (one,)), np.zeros((0, 0))))]
+    values += [
+        Cell((1, 2), ({"a": one}, {"a": "b"}), structs=True),
+        Cell((3, 4), (*"abcdefghijk", "")),
+    ]
+    for value, run in zip(values, identity.run([Case("", (v,)) for v in values], 10), strict=True):
+        assert identical(run.outputs[0], value)
 
 
 def test_an_edited_file_never_runs_its_old_code(octave, write):
@@ -54,6 +69,10 @@ def test_an_edited_file_never_runs_its_old_code(octave, write):
         ("y = rand();", "not repeatable", 1),
         ("persistent n = 0;\nn += 1; y = n;", "not repeatable", 1),
         ("global g\ny = x;", "global", 2),
+        ("global g\nif isempty(g), g = 1; end\ny = g * x;", "global", 2),
+        ("rand('state', 1);\ny = x + rand();", "not repeatable", 1),
+        ("h = figure();\ny = h;", "draws", 3),
+        ("y = x;\n[~, text] = system('echo 1');", "Octave error", 3),
     ],
 )
 def test_a_faulty_original_never_blames_the_port(verdict, write, original, body, cause, line):
@@ -76,6 +95,64 @@ def test_prints_pauses_and_plots_do_no_harm(verdict, write, noise):
     assert (
         verdict(write("f.m", function(f"{noise}\ny = x;")), lambda x: x, "f(2)").verdict == "match"
     )
+
+
+@pytest.mark.parametrize("body", ["", "if x < 0, J = 1; end", "if x > 0, return, end\nJ = 1;"])
+def test_an_output_named_like_a_constant_can_be_unset(verdict, write, body):
+    result = verdict(write("f.m", f"function J = f(x)\n{body}\nend\n"), lambda x: 1j, "f(2)")
+    assert (result.verdict, result.cause) == ("unchecked", "unset output")
+
+
+@pytest.mark.parametrize(
+    "body, call",
+    [
+        ("y = x;\ny(x == 0) = 0;\ny += x;", "f(2)"),
+        ("if x != 0, y = 2 * x; else, y = 0; end", "f(2)"),
+        ("s.grid = 2;\ny = s.grid * x;", "f(2)"),
+        ("arguments\n  x double\nend\ny = 2 * x;", "f(2)"),
+        ("addpath('lib');\ny = doubled(x);", "f(2)"),
+        ("addpath(genpath(fileparts(mfilename('fullpath'))));\ny = doubled(x);", "f(2)"),
+        ("y = tools.twice(x);", "f(2)"),
+        ("y = feval('hidden', x);", "f(2)"),
+        ("y = 2 * x;", "z = f(sample());"),
+        ("global scratch\nscratch = x;\ny = 2 * scratch;", "f(2)"),
+        ("plot(rand(3));\ny = 2 * x;", "f(2)"),
+    ],
+)
+def test_sound_originals_are_not_refused(verdict, write, body, call):
+    for name in ("lib/doubled", "+tools/twice", "private/hidden"):
+        write(f"{name}.m", f"function y = {name.split('/')[1]}(x)\ny = 2 * x;\nend\n")
+    write("sample.m", "function x = sample()\nx = [1 2];\nend\n")
+    assert verdict(write("f.m", function(body)), lambda x: 2 * x, call).verdict == "match"
+
+
+@pytest.mark.parametrize(
+    "header, body, outputs",
+    [
+        ("varargout", "varargout = {x, 2 * x};", ["varargout{1}", "varargout{2}"]),
+        ("[y, varargout]", "y = x; varargout{1} = 2 * x;", ["y", "varargout{1}"]),
+        ("varargout", "for k = 1:nargout, varargout{k} = x; end", ["varargout{1}"]),
+    ],
+)
+def test_every_element_of_varargout_is_an_output(octave, write, header, body, outputs):
+    file = MFile(write("f.m", f"function {header} = f(x)\n{body}\nend\n"))
+    reference = from_calls(octave, file, ["f(3)"], 10, [])
+    assert reference.outputs == outputs
+    assert all(len(run.outputs) == len(outputs) for run in reference.runs)
+
+
+@pytest.mark.parametrize(
+    "body, solver",
+    [
+        ("y = fminsearch(@(t) (t - x) ^ 2, 0);", True),
+        ("cost = @(t) (t - x) ^ 2;\ny = descend(cost);", True),
+        ("y = arrayfun(@(t) t ^ 2, x);", False),
+    ],
+)
+def test_a_solver_is_known(octave, write, body, solver):
+    write("descend.m", "function t = descend(cost)\nt = cost(0);\nend\n")
+    reference = from_calls(octave, MFile(write("f.m", function(body))), ["f(2)"], 10, [])
+    assert reference.runs and reference.solver == solver
 
 
 def test_dot_plus_is_named_where_octave_has_dropped_it(octave, verdict, write):

@@ -1,0 +1,163 @@
+"""Cases made from a given call: they find faults, and stay inside the function's domain."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from pyport.core.runs import Structure
+from pyport.octave.source import MFile
+from pyport.parity.patterns import imposed, patterns_of
+from pyport.parity.reference import from_calls
+
+
+@pytest.fixture
+def runs(octave, write):
+    """runs(header, body, arguments): the derived runs of one call."""
+
+    def runs(header, body, arguments):
+        file = MFile(write("f.m", f"function {header}\n{body}\nend\n"))
+        first, *derived = from_calls(octave, file, [f"f({arguments})"], 30, []).runs
+        assert not first.case.derived and all(run.case.derived and run.trace for run in derived)
+        assert len(derived) >= 2
+        return derived
+
+    return runs
+
+
+def inside(derived):
+    return [run.case.arguments for run in derived if not run.case.breaks]
+
+
+def test_sizes_change_together_and_the_ones_stay(runs):
+    derived = runs(
+        "J = f(X, y, theta, lambda)",
+        "h = 1 ./ (1 + exp(-X * theta)); J = -y' * log(h) - (1 - y)' * log(1 - h) + lambda;",
+        "[1 34 78; 1 30 43; 1 60 86], [0; 1; 1], zeros(3, 1), 1",
+    )
+    for X, y, theta, _ in inside(derived):
+        assert (y.shape, theta.shape) == ((len(X), 1), (X.shape[1], 1))
+        assert (X[:, 0] == 1).all() and set(y.flat) == {0, 1} and theta.any()
+        assert len(X) > X.shape[1] and np.abs(X @ theta).max() <= 10
+    assert len({X.shape for X, *_ in inside(derived)}) > 2
+    [broken] = [run for run in derived if run.case.breaks]
+    assert broken.case.breaks is Structure.ONES and (broken.case.arguments[0][:, 0] != 1).any()
+
+
+def test_labels_follow_their_count_and_each_occurs_twice(runs):
+    cases = inside(
+        runs(
+            "M = f(A, group, k)",
+            "for g = 1:k, M(g, :) = mean(A(group == g, :)); end",
+            "[1 2; 3 5; 8 9; 4 4], [1 2 2 1], 2",
+        )
+    )
+    for A, group, k in cases:
+        labels, counts = np.unique(group, return_counts=True)
+        assert labels.tolist() == list(range(1, int(k.item()) + 1)) and counts.min() >= 2
+        assert group.shape == (1, len(A))
+    assert {k.item() for *_, k in cases} > {2}
+    assert any(A.shape[1] != k.item() for A, _, k in cases)
+
+
+def test_a_packed_vector_is_as_long_as_its_tables(runs):
+    cases = inside(
+        runs(
+            "s = f(packed, hidden, X)",
+            "n = columns(X) + 1; W = reshape(packed(1:hidden * n), hidden, n);\n"
+            "v = packed(hidden * n + (1:hidden)); s = [X, X(:, 1)] * W' * v;",
+            "zeros(20, 1), 5, [1 2; 3 5; 4 1]",
+        )
+    )
+    assert all(p.size == h.item() * (X.shape[1] + 2) for p, h, X in cases)
+    assert len({packed.size for packed, *_ in cases}) > 1
+
+
+@pytest.mark.parametrize(
+    "body, argument, holds",
+    [
+        ("y = sum(log(x));", "[2 3 4]", lambda x: (x > 0).all()),
+        ("y = x * x';", "[0.2 0.3 0.5]", lambda x: np.isclose(x.sum(), 1) and (x > 0).all()),
+        ("y = 2 * x;", "[0.6; 0.8]", lambda x: np.isclose(np.linalg.norm(x), 1)),
+        ("y = inv(x);", "[2 1; 1 3]", lambda x: (x == x.T).all() and np.linalg.eigvalsh(x)[0] > 0),
+        ("y = x \\ x(:, 1);", "[2 1; 5 3]", lambda x: len(x) == x.shape[1]),
+        ("y = x';", "[0.6 0.8; -0.8 0.6]", lambda x: np.allclose(x.T @ x, np.eye(len(x)))),
+        ("y = lookup(x, 1);", "[0 2 5]", lambda x: (np.diff(x) > 0).all()),
+        ("y = gcd(x, 6) + x(end);", "[4 9 10]", lambda x: (x == x.round()).all()),
+        ("y = x(:, 1) + x(:, 2);", "[1 2; 4 3; 7 8; 5 5]", lambda x: x.shape[1] == 2),
+        ("y = x + 1;", "uint8([3 200; 7 9])", lambda x: x.dtype == np.uint8),
+    ],
+)
+def test_what_the_call_shows_of_the_domain_stays_true(runs, body, argument, holds):
+    cases = [x for (x,) in inside(runs("y = f(x)", body, argument))]
+    assert all(holds(x) for x in cases if x.shape != (3, 2))  # but for an elementwise table
+
+
+@pytest.mark.parametrize(
+    "body, call, wrong",
+    [
+        ("y = max(x, 0);", "[1 2 3]", lambda x: x),
+        ("y = round(x);", "[1.2 3.7]", lambda x: np.round(x)),
+        ("y = x >= 2;", "[1.1 3.3]", lambda x: x > 2),
+        ("y = median(x);", "1:5", lambda x: x[len(x) // 2]),
+        ("y = sum(x, 2);", "[1 2; 2 1]", lambda x: x.sum(axis=0)),
+        ("y = sum(x(:)) / rows(x);", "magic(3)", lambda x: x.sum() / x.shape[1]),
+        ("y = x .^ 2;", "[1 2 3]", lambda x: np.array([float(v) ** 2 for v in x])),
+        ("y = 1 + (x > 500);", "3", lambda x: 1),
+        ("y = 2 * x.rate;", "struct('rate', 1)", lambda x: 2),
+        ("y = sum(x == 'u');", "'migration'", lambda x: 0),
+    ],
+)
+def test_a_port_that_is_right_only_on_the_call_is_no_match(verdict, write, body, call, wrong):
+    result = verdict(write("f.m", f"function y = f(x)\n{body}\nend\n"), wrong, f"f({call})")
+    assert result.verdict != "match"
+
+
+def test_a_table_is_only_a_hazard_where_single_numbers_were_given(runs):
+    derived = runs("y = f(x)", "y = 1 ./ (1 + x .^ 2);", "0")
+    tables = [run.case for run in derived if run.case.arguments[0].size > 1]
+    assert [case.breaks for case in tables] == [Structure.SCALAR]
+    branching = runs("y = f(x)", "if x > 0, y = x; else, y = -x; end", "1")
+    assert all(run.case.arguments[0].size == 1 for run in branching)
+
+
+def test_no_cluster_is_left_with_one_member(runs):
+    """Octave's mean would run along that one row, and no correct port does."""
+    body = "[~, idx] = max(X * C', [], 2);\nfor k = 1:rows(C), C(k, :) = mean(X(idx == k, :)); end"
+    derived = runs("[C, idx] = f(X, C)", body, "[3 1; 2 -1; -1 4; 1 5; 0 2], [1 0.1; -0.1 1]")
+    assert all(np.unique(run.outputs[1], return_counts=True)[1].min() > 1 for run in derived)
+
+
+def test_inputs_of_our_own_that_hang_cost_only_themselves(runs):
+    derived = runs("y = f(x)", "y = 2 * x;\nwhile numel(x) == 7, end", "[1.5 2 3]")
+    assert all(run.case.arguments[0].size != 7 for run in derived)
+
+
+def test_solve_is_not_blamed_where_pinv_is_the_less_accurate(verdict, write):
+    result = verdict(
+        write("f.m", "function w = f(X, y)\nw = pinv(X' * X) * X' * y;\nend\n"),
+        lambda X, y: np.linalg.solve(X.T @ X, X.T @ y),
+        "f([ones(20, 1), (2001:2020)'], (1:20)' + mod((1:20)', 3))",
+    )
+    assert result.verdict in ("match", "unchecked")
+
+
+MAKERS = [
+    lambda a: a @ a.T + np.eye(len(a)),
+    lambda a: np.triu(a @ a.T),
+    lambda a: np.linalg.qr(a)[0],
+    lambda a: (a - a.mean(axis=0)) / a.std(axis=0, ddof=1),
+    lambda a: a / a.sum(axis=1, keepdims=True),
+    lambda a: np.c_[np.ones(len(a)), a],
+    lambda a: np.sort(a[:, :1], axis=0),
+]
+
+
+@settings(max_examples=50)
+@given(st.sampled_from(MAKERS), st.integers(0, 10**6))
+def test_imposing_patterns_makes_them_hold(make, seed):
+    random = np.random.default_rng(seed)
+    example = make(random.uniform(0.1, 2, (5, 3)))
+    patterns = patterns_of(example)
+    other = imposed(patterns, random.uniform(0.1, 2, example.shape), random)
+    assert patterns and patterns <= patterns_of(other)
