@@ -26,6 +26,7 @@ class Lesson(NamedTuple):
 
     name: str
     note: str
+    convention: bool = False  # whether a whole program may do it the port's way, and be right
 
 
 class Lead(Enum):

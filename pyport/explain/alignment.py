@@ -62,10 +62,12 @@ def align(
     """
     if max(len(octave), len(python)) > MAX_STATEMENTS:
         raise PyportError(f"a function has over {MAX_STATEMENTS} statements, the limit; split it")
+    final = next((statement for statement in reversed(octave) if statement.kind == "assign"), None)
     best = [[0.0] * (len(python) + 1) for _ in range(len(octave) + 1)]
     for i in reversed(range(len(octave))):
         for j in reversed(range(len(python))):
             score = _score(octave[i], python[j], synonyms)
+            score += 1.2 if octave[i] is final and _is_a_formula(python[j]) else 0
             score += paired.get((octave[i].line, python[j].line), 0) if paired else 0
             best[i][j] = max(best[i + 1][j], best[i][j + 1], score and score + best[i + 1][j + 1])
     pairs, i, j = [], 0, 0
@@ -101,8 +103,8 @@ def _score(octave: Statement, python: Statement, synonyms: Synonyms) -> float:
         return 100
     if octave.kind in ("loop", "if"):
         return 0.5 + level + shared + (octave.targets == python.targets)
-    if python.kind == "return" and re.fullmatch(r"return[\w\s,()]*", python.code):
-        return 0  # it computes nothing
+    if python.kind == "return" and not _is_a_formula(python):
+        return 0
     same = any(_same(synonyms, a, b) for a in octave.targets for b in python.targets)
     if same:  # less if only one of the two is a placeholder
         return 1 + level + 3 * shared + (_is_blank(octave) == _is_blank(python))
@@ -110,6 +112,11 @@ def _score(octave: Statement, python: Statement, synonyms: Synonyms) -> float:
 
 
 _same = cache(Synonyms.same_variable)
+
+
+def _is_a_formula(python: Statement) -> bool:
+    """Whether it is a `return` that computes something."""
+    return python.kind == "return" and not re.fullmatch(r"return[\w\s,()]*", python.code)
 
 
 def _is_blank(statement: Statement) -> bool:

@@ -8,7 +8,7 @@ import numpy as np
 from pyport.core.compare import is_vector, same_size
 from pyport.core.explanation import Comparison, Evidence, Parting, Sample, Text
 from pyport.core.runs import SiteKind, Step
-from pyport.explain.pairing import Pairing
+from pyport.explain.pairing import Pairing, Partner
 from pyport.explain.tracks import Track, alike, compare_steps, last
 from pyport.python.source import Source
 
@@ -27,10 +27,12 @@ def evidence_of(
     wanted = {*range(1, EARLY_PASSES + 1), *around, *pairing.passes}
     turns = tuple(sorted(turn for turn in wanted if 0 < turn <= max(pairing.passes)))
     partners = {site: p.site for site, p in pairing.partners.items() if p.site in pairing.octave}
+    partners |= pairing.placeholders()
     comparisons: list[Comparison] = []
     for site, python in pairing.ours.items():
         if site in partners:
-            partner, octave = pairing.partners[site], pairing.octave[partners[site]]
+            partner = pairing.partners.get(site, Partner(partners[site], None, 1))
+            octave = pairing.octave[partner.site]
             comparisons += _paired(octave, python, partner.parted, partner.agreed, turns)
         elif site.kind is not SiteKind.BREAK:
             comparisons += (Comparison(t, None, s, None) for t, s in _alone(python, turns))
@@ -50,6 +52,8 @@ def _paired(
     turns: Sequence[int],
 ) -> Iterator[Comparison]:
     """Pass by pass where the two run in step. Otherwise only their last values mean the same."""
+    if _grows(python) and (final := last(octave).value) is not None and is_vector(final):
+        octave, python, agreed = _as_grown(octave, turns), _as_grown(python, turns), 1
     shared = [turn for turn in turns if turn in octave and turn in python]
     in_step = agreed or parted and parted[0].turn == parted[1].turn
     if not shared or not in_step or not same_size(octave[shared[0]].shape, python[shared[0]].shape):
@@ -63,6 +67,21 @@ def _paired(
             yield Comparison(turn, _sample(theirs, _latest(theirs, octave)), None, None)
         elif ours:
             yield Comparison(turn, None, _sample(ours, _latest(ours, python)), None)
+
+
+def _grows(track: Track) -> bool:
+    """Whether it is a list that gains an element in each pass."""
+    ends = next(iter(track.values())), last(track)
+    return len(track) > 1 and all(s.value is not None and s.value.size == s.turn for s in ends)
+
+
+def _as_grown(track: Track, turns: Sequence[int]) -> Track:
+    """A history as it stood after these passes, from its last value."""
+    step = last(track)
+    assert step.value is not None
+    numbers = step.value.ravel()
+    shapes = {t: tuple(t if n > 1 else n for n in step.shape) for t in turns if t <= numbers.size}
+    return {t: Step(step.site, t, shape, numbers[:t].reshape(shape)) for t, shape in shapes.items()}
 
 
 def _compared(turn: int, theirs: Step, ours: Step, track: Track, parts: bool) -> Comparison:
@@ -96,7 +115,7 @@ def _latest(step: Step, track: Track) -> int:
 def _sample(step: Step, focus: int) -> Sample:
     if step.value is None:
         return Sample(step.site, step.turn, step.shape, ())
-    start = max(focus + 1 - ELEMENTS, 0)
+    start = max(min(focus + 1, step.value.size) - ELEMENTS, 0)
     numbers = step.value.ravel(order="F")[start : start + ELEMENTS]
     return Sample(step.site, step.turn, step.shape, tuple(numbers.tolist()), start)
 

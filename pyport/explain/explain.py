@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from pyport.core.assessment import Nearness
-from pyport.core.calls import Call
+from pyport.core.calls import Basis, Call
 from pyport.core.causes import PortCause
 from pyport.core.explanation import Evidence, Explanation, Fault, Lead, Lesson, Parting, Place
 from pyport.core.findings import Finding
@@ -22,6 +22,8 @@ from pyport.explain.pairing import Pairing
 from pyport.explain.parting import first_parting
 from pyport.explain.patches import changes
 from pyport.explain.places import octave_place
+from pyport.idioms.matching import CONVENTIONS
+from pyport.idioms.slips import GLOBAL, MISSING_OUTPUT
 from pyport.python.search import Search
 from pyport.python.trials import Trial
 
@@ -29,6 +31,7 @@ FIRST_PASSES = 8
 MAX_CALLS = 6  # that each edit is tried with, where a crash hides which one is meant
 
 _IN_THE_VALUES = (PortCause.WRONG_VALUE, PortCause.WRONG_SIZE, PortCause.WRONG_TYPE)
+_SYMPTOMS = (*_IN_THE_VALUES, PortCause.EXCEPTION)
 _INCURABLE = {PortCause.TIMEOUT, PortCause.MEMORY, PortCause.EXIT, PortCause.MISSING_ARGUMENT}
 
 
@@ -101,19 +104,16 @@ class _Inquiry:
         inputs = [site[:2] for site in parting.unconfirmed] if parting else []
         mending = mender.mend(self._spot(placed.python), *inputs, loosely=not late)
         left = list(self._left(mending, placed, result))
-        faults = [self._cured(cure, mending) for cure in mending.cures]
         # Outputs that are missing are one fault, even if some of them can be supplied.
-        if any(fault.findings[0].cause is PortCause.MISSING_OUTPUT for fault in left):
-            faults = [f for f in faults if f.findings[0].cause is not PortCause.MISSING_OUTPUT]
+        absent = any(fault.findings[0].cause is PortCause.MISSING_OUTPUT for fault in left)
+        cures = [c for c in mending.cures if not (absent and c.edits[0].idiom is MISSING_OUTPUT)]
+        faults = [self._cured(cure, mending) for cure in cures]
         faults = sorted(faults + left, key=lambda fault: _precedence(fault, result))
         explanation = replace(placed, faults=tuple(faults))
         # The line that the verdict points to leads, if it has a fault.
-        if mending.cures and not any(placed.python in fault.lines for fault in faults):
-            first, traced = (
-                faults[0],
-                parting and octave_place(self._reference, *parting.octave[:2]),
-            )
-            explanation = replace(explanation, python=first.lines[0], octave=first.octave or traced)
+        if cures and not any(placed.python in fault.lines for fault in faults):
+            octave = faults[0].octave or (placed.octave if parting else None)
+            explanation = replace(explanation, python=faults[0].lines[0], octave=octave)
         edits = mending.edits
         if mending.left or not edits or not examiner.holds_everywhere(edits):
             return placed if result.verdict == "unchecked" else explanation
@@ -128,7 +128,7 @@ class _Inquiry:
         passes = max((step.turn for step in trace), default=0)
         if passes > 5 * FIRST_PASSES:
             pairing = self._pairing(edits, case, {*range(FIRST_PASSES + 1), passes})
-            parted = [p.parted[1].turn for p in pairing.partners.values() if p.parted]
+            parted = [max(s.turn for s in p.parted) for p in pairing.partners.values() if p.parted]
             early = min(filter(None, parted), default=passes) < FIRST_PASSES
             if pairing.python.passes == passes and (early or not parted):
                 return pairing
@@ -152,7 +152,8 @@ class _Inquiry:
             others = tuple(edit for edit in mending.edits if edit not in cure.edits)
             spots[0] = self._examiner.writer(others, self._examiner.cases[0]) or spots[0]
         lines = tuple(self._place(spot) for spot in dict.fromkeys(spots))
-        return Fault(lines, self._octave(spots[0]), cure.findings, Lesson(idiom.name, idiom.note))
+        lesson = Lesson(idiom.name, idiom.note, idiom in CONVENTIONS)
+        return Fault(lines, self._octave(spots[0]), cure.findings, lesson)
 
     def _left(self, mending: Mending, placed: Explanation, result: Result) -> Iterator[Fault]:
         """The faults that no repair removes. Wrong outputs are one fault, where they first part."""
@@ -160,6 +161,13 @@ class _Inquiry:
         if left and (told := self._examiner.standing(mending.edits, result.case)) and told.flaws:
             case, left = result.case, told._replace(flaws={**left.flaws, **told.flaws})
         flaws = list(left.flaws.values()) if left else []
+        reads = [finding for finding in result.findings if finding.cause is PortCause.USES_GLOBAL]
+        if reads and all(edit.idiom is not GLOBAL for edit in mending.edits):
+            flaws = [reads[0] if flaw.cause in _SYMPTOMS else flaw for flaw in flaws]
+        if mending.cures and self._examiner.call(mending.edits).basis is Basis.GUESSED:
+            flaws = [
+                flaw for flaw in flaws if not flaw.facts.get("of_form")
+            ]  # it may be our call's
         wrong = [finding for finding in flaws if finding.cause in _IN_THE_VALUES]
         others = {finding.cause: finding for finding in flaws if finding not in wrong}
         cured = {finding.cause for cure in mending.cures for finding in cure.findings}

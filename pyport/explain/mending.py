@@ -222,7 +222,8 @@ def _grouped(edits: list[Edit]) -> list[Edits]:
     """Each edit alone, and then the same edit wherever it fits, since habits repeat."""
     habits = defaultdict(list)
     for edit in edits:
-        for habit in (edit.habit, edit.splices[-1].new.strip(", ")):
-            habits[habit] += [] if edit.idiom in LOOSE else [edit]
+        if edit.idiom not in LOOSE:
+            habits[edit.habit].append(edit)
+            habits[edit.splices[-1].new.strip(", ")].append(edit)
     singles = ((edit,) for edit in edits)
-    return list(dict.fromkeys([*singles, *(tuple(same) for same in habits.values() if same)]))
+    return list(dict.fromkeys([*singles, *map(tuple, habits.values())]))

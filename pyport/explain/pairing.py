@@ -69,6 +69,18 @@ class Pairing:
             for other in theirs + self.given
         )
 
+    def placeholders(self) -> dict[Site, Site]:
+        """Like-named zeros of one size. They are evidence of nothing, and so are no partners."""
+        theirs = [last(track) for track in self.octave.values() if is_placeholder(track)]
+        return {
+            site: other.site
+            for site, track in self.ours.items()
+            if site not in self.partners and is_placeholder(track)
+            for other in theirs
+            if self._synonyms.same_variable(site.variable, other.site.variable)
+            if same_size(other.shape, last(track).shape)
+        }
+
     def _cleared(self) -> set[Site]:
         """Sites that part, yet lead to a value that is right. They mean something else."""
         parted = {s: p.parted[1] for s, p in self.partners.items() if p.parted}

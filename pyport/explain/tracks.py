@@ -47,7 +47,13 @@ def compare_steps(octave: Step, python: Step, track: Track) -> Difference | None
     floor = 1e-12 * largest(octave.value, octave.value if first is None else first)
     value = python.value
     folded = value.reshape(len(value), -1, order="F") if value.ndim > 2 and value.size else value
-    return Expected(octave.value, floor).compare(folded)
+    expected = Expected(octave.value, floor)
+    difference = expected.compare(folded)
+    if difference.widest and not np.isfinite(folded).all():  # what came before it tells more
+        folded = folded.reshape(octave.value.shape)
+        earlier = expected.compare(np.where(np.isfinite(folded), folded, octave.value))
+        return earlier if earlier.kind else difference
+    return difference
 
 
 def alike(octave: Step, python: Step, track: Track, *, exactly: bool = False) -> bool:

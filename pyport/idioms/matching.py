@@ -16,6 +16,12 @@ MISSING_COPY = next(idiom for idiom in IDIOMS if idiom.edit is missing_copy)
 # In the order in which they are tried. Any arithmetic makes a copy, so the plain copy goes early.
 REPAIRS = list(dict.fromkeys([REMOVED, MISSING_COPY, *IDIOMS, *SLIPS, WRONG_FORMULA]))
 
+CONVENTIONS = {
+    idiom
+    for idiom in IDIOMS
+    if idiom.name in ("indices from 0", "order of find", "row-major order", "outputs of svd")
+}
+
 Bound = dict[str, str]  # the port's code for each placeholder
 
 

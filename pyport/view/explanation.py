@@ -18,10 +18,8 @@ from pyport.view.text import printable
 _SYMPTOMS = {PortCause.WRONG_VALUE, PortCause.WRONG_SIZE, PortCause.WRONG_TYPE}
 _SYMPTOMS |= {PortCause.EXCEPTION, PortCause.ROUNDING}
 _CALLERS = {
-    PortCause.MISSING_OUTPUT: "it then returns more outputs, which each call must unpack",
-    PortCause.OUTPUT_ORDER: "its outputs then come in another order",
-    PortCause.CHANGED_ARGUMENT: "one that relied on the changed argument must use the result",
-    PortCause.CONVENTION: "they follow the port's present convention, and would go wrong",
+    PortCause.MISSING_OUTPUT: "it then returns more outputs",
+    PortCause.OUTPUT_ORDER: "its outputs come in another order",
 }
 _STOPS = "stops early"
 
@@ -34,11 +32,10 @@ def cause_names(result: Result, found: list[str]) -> list[str]:
         names = [_STOPS]
     if not names or result.verdict == "unchecked":
         return found
-    symptoms = {worded(finding)[0] for finding in result.findings if finding.cause in _SYMPTOMS}
+    replaced = _SYMPTOMS | {PortCause.OTHER_FORM} if explanation.changes else _SYMPTOMS
+    symptoms = {worded(finding)[0] for finding in result.findings if finding.cause in replaced}
     kept = [name for name in found if name not in symptoms]
     leading = kept[:1] if kept[:1] == found[:1] else []
-    if _has(result, PortCause.USES_GLOBAL) and not any(f.lesson for f in explanation.faults):
-        return kept
     return [*leading, *names, *kept]
 
 
@@ -46,7 +43,7 @@ def explanation_lines(result: Result) -> list[str]:
     """Sentences to follow those of the findings."""
     explanation, faults = result.explanation, result.explanation.faults
     lines = []
-    if parting := explanation.parting:
+    if (parting := explanation.parting) and not _has(result, PortCause.SOLVER):
         mended = any(f.lesson for f in faults) and not any(f.parting == parting for f in faults)
         lines += list(_parting_lines(parting, result))[: 1 if mended else None]
     if _has(result, PortCause.CONVENTION):
@@ -64,7 +61,10 @@ def explanation_lines(result: Result) -> list[str]:
 
 def fix_heading(result: Result) -> str:
     if _has(result, PortCause.CONVENTION):
-        return f"To follow Octave instead, make this change. {_callers_lines(result)[0]}"
+        return (
+            "To follow Octave instead, make this change. Its callers must then change too, "
+            "or they will go wrong without a word."
+        )
     return "With this change, every case matches."
 
 
@@ -172,15 +172,15 @@ def _fault_text(fault: Fault, result: Result) -> str:
 
 
 def _callers_lines(result: Result) -> list[str]:
-    if not result.explanation.changes:
-        return []
-    mended = [finding for fault in result.explanation.faults for finding in fault.findings]
-    causes = {finding.cause for finding in (*result.findings[:1], *mended)}
+    faults = result.explanation.faults if result.explanation.changes else ()
+    causes = {finding.cause for fault in faults for finding in fault.findings}
     reasons = [reason for cause, reason in _CALLERS.items() if cause in causes]
-    if not reasons:
-        return []
-    must = "may have to" if causes & _CALLERS.keys() == {PortCause.CHANGED_ARGUMENT} else "must"
-    return [f"Its callers {must} change with the fix: {'; '.join(reasons)}."]
+    lines = [f"Its callers must change with the fix: {listed(reasons)}."] if reasons else []
+    if PortCause.CHANGED_ARGUMENT in causes:
+        lines.append("After the fix, a caller that relied on the change must use the result.")
+    if any(fault.lesson and fault.lesson.convention for fault in faults):
+        lines.append("If its callers follow the port's convention, they must change with the fix.")
+    return lines
 
 
 def _where(fault: Fault, result: Result) -> str:
