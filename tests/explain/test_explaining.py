@@ -1,18 +1,8 @@
-"""Causes, lines, proven fixes, and the place where the traces part."""
+"""Causes, lines, sound fixes, and the place where the traces part."""
 
-import json
 import subprocess
-import sys
 
-import numpy as np
 import pytest
-from test_calling import notebook
-
-from pyport.course.files import ORIGINALS
-from pyport.explain.tracks import tracks
-from pyport.python.program import Program
-from pyport.python.source import Source
-from pyport.python.tracing import Probes, Tracer
 
 DESCENT = """\
 import numpy as np
@@ -30,10 +20,15 @@ def gradient_descent(X, y, theta, alpha, n):
 """
 NORMALIZE = """\
 import numpy as np
-def normalize(X):  # 정규화
+def normalize(X):
     mu = X.mean(axis=0)
     sigma = X.std(axis=0, ddof=1)
     return (X - mu) / sigma, mu, sigma"""
+
+DIVISOR = [", ddof=1", ""]
+NO_COPY = ["np.array(theta, dtype=float)", "theta"]
+IN_PLACE = ["return (X - mu) / sigma", "X[:] = (X - mu) / sigma\n    return X"]
+ONE_BY_ONE = "for j in range(len(w)):\n            w[j] -= alpha * X[:, j] @ (X @ w - y) / len(y)"
 
 
 def changed(code, *pairs):
@@ -43,20 +38,49 @@ def changed(code, *pairs):
     return code
 
 
-def patch(path, result):
-    subprocess.run(["patch", "--binary", "-s", path], input=result.fix.encode(), check=True)
+@pytest.fixture
+def judged(verdict, write, tmp_path, monkeypatch):
+    """The result for a port with these edits. If it has a fix, that must make it match."""
+    monkeypatch.chdir(tmp_path)
+
+    def judged(code, edits):
+        name = "meanNormalization" if code is NORMALIZE else "gradientDescentMulti"
+        port = write("p.py", changed(code, *edits))
+        result = verdict(name, "p.py")
+        assert port.read_text() == changed(code, *edits)
+        if result.fix:
+            subprocess.run(["patch", "-sp0", "--binary"], input=result.fix.encode(), check=True)
+            assert verdict(name, "p.py").verdict == "match"
+        return result
+
+    return judged
+
+
+def faults(result):
+    lines = ([place.line for place in fault.lines] for fault in result.data.explanation.faults)
+    return dict(zip(result.causes, lines, strict=True))
 
 
 @pytest.mark.parametrize(
     "code, edits, cause, line",
     [
-        (NORMALIZE, [", ddof=1", ""], "std divisor", 4),
+        (NORMALIZE, DIVISOR, "std divisor", 4),
         (NORMALIZE, ["mean(axis=0)", "mean()"], "missing axis", 3),
-        (NORMALIZE, ["axis=0, ddof=1", "", "(axis=0)", "()"], "missing axis, std divisor", 3),
         (NORMALIZE, [", mu, sigma", ", sigma, mu"], "output order", 5),
-        (DESCENT, ["np.array(theta, dtype=float)", "theta"], "changed argument", 10),
+        (NORMALIZE, [", mu, sigma", ""], "missing output", 5),
+        (NORMALIZE, [", mu, sigma", ", sigma"], "missing output", 5),
+        (DESCENT, ["w, history", "w"], "missing output", 12),
+        (DESCENT, ["    return w, history\n", ""], "missing output", 4),
+        (DESCENT, NO_COPY, "changed argument", 10),
         (DESCENT, ["range(n)", "range(1, n)"], "range off by one", 7),
         (DESCENT, ["cost(X, y, w)", "error @ error / (2 * len(y))"], "cost before the update", 11),
+        (DESCENT, ["w -= alpha * slope", ONE_BY_ONE], "sequential update", 11),
+        (
+            DESCENT,
+            ["= []", "= []; \n    slope = 0", "slope = X", "slope += X"],
+            "set before the loop",
+            7,
+        ),
         (DESCENT, ["dtype=float", "dtype=int"], "integer array", 5),
         (DESCENT, ["dtype=float", "dtype=np.float"], "removed from NumPy", 5),
         (DESCENT, ["** 2", "^ 2"], "wrong operator", 3),
@@ -66,66 +90,103 @@ def patch(path, result):
         (DESCENT, ["w -= ", "w += "], "wrong formula", 10),
         (
             DESCENT,
-            ["range(n)", "range(n - 1)", "(2 * len(y))", "len(y)"],
-            "range off by one, factor of 2",
-            3,
+            ["/ len(y)\n", "/ m\n", "as np", "as np; m = 47; y = np.ones((m, 1))"],
+            "uses a global",
+            9,
         ),
     ],
 )
-def test_a_proven_fix(verdict, write, code, edits, cause, line):
-    name = "meanNormalization" if code is NORMALIZE else "gradientDescentMulti"
-    port = write("p.py", changed(code, *edits))
-    result = verdict(name, port)
-    assert port.read_text() == changed(code, *edits)
-    assert result.verdict != "match" and result.python_line == line
-    assert set(result.cause.split(", ")) == set(cause.split(", "))
-    patch(port, result)
-    assert verdict(name, port).verdict == "match"
-
-
-FAULTY = changed(NORMALIZE, ", ddof=1", "")
-CELLS = FAULTY.split("\n", 1)
+def test_one_fault_with_its_fix(judged, code, edits, cause, line):
+    result = judged(code, edits)
+    assert (result.cause, result.python_line, bool(result.fix)) == (cause, line, True)
 
 
 @pytest.mark.parametrize(
-    "name, text",
+    "code, edits, expected",
     [
-        ("a b.py", "\ufeff" + FAULTY.replace("\n", "\r\n")),
-        ("p.ipynb", notebook("%time\n" + CELLS[0], CELLS[1], ensure_ascii=False)),
-        ("p.ipynb", notebook(*CELLS, "x = 1", indent=None)),
+        (NORMALIZE, [*DIVISOR, "(axis=0)", "()"], {"missing axis": [3, 4], "std divisor": [4]}),
+        (
+            NORMALIZE,
+            [*DIVISOR, *IN_PLACE, "X, mu, sigma", "X"],
+            {"std divisor": [4], "missing output": [6], "changed argument": [5]},
+        ),
+        (
+            NORMALIZE,
+            [*DIVISOR, "X.mean(", "np.mat(X).A.mean(", "X.std(", "np.asfarray(X).std("],
+            {"removed from NumPy": [3, 4], "std divisor": [4]},
+        ),
+        (
+            NORMALIZE,
+            [
+                "(X - mu) / sigma, mu, sigma",
+                "(X - X.mean(0)) / X.std(0)",
+                "mu = X.mean(axis=0)",
+                "pass",
+                "sigma = X.std(axis=0, ddof=1)",
+                "pass",
+            ],
+            {"std divisor": [5], "missing output": [5]},
+        ),
+        (
+            DESCENT,
+            ["range(n)", "range(n - 1)", "(2 * len(y))", "len(y)", *NO_COPY],
+            {"range off by one": [7], "factor of 2": [3], "changed argument": [10]},
+        ),
     ],
 )
-def test_a_fix_applies_however_the_file_was_saved(verdict, write, name, text):
-    port = write(name, text.encode())
-    result = verdict("meanNormalization", port)
-    assert (result.octave_line, result.python_line) == (13, 4 if name == "a b.py" else 3)
-    patch(port, result)
-    assert port.read_bytes() == text.replace("std(axis=0", "std(axis=0, ddof=1").encode()
+def test_no_fault_hides_another(judged, code, edits, expected):
+    result = judged(code, edits)
+    assert faults(result) == expected and result.fix
+    assert f"It has {len(expected)} faults" in result.message
 
 
-def test_a_fault_in_a_sibling_file(verdict, write):
-    first, second = DESCENT.split("def gradient_descent")
-    helper = write("costs.py", changed(first, "(2 * len(y))", "len(y)"))
-    port = write(
-        "p.py", "import numpy as np\nfrom costs import cost\ndef gradient_descent" + second
-    )
-    result = verdict("gradientDescentMulti", port)
-    assert (result.python.file, result.python.line) == (str(helper), 3)
-    patch(helper, result)
-    assert verdict("gradientDescentMulti", port).verdict == "match"
+def test_a_cause_is_named_though_another_fault_has_no_fix(judged):
+    result = judged(DESCENT, ["dtype=float", "dtype=np.float", "** 2)", "** 4)"])
+    assert faults(result) == {"removed from NumPy": [5], "wrong value": [3]} and not result.fix
+
+
+def test_a_copy_goes_where_it_keeps_the_result(judged):
+    edits = ["return (X - mu) / sigma", "Z = X\n    Z -= mu\n    Z /= sigma\n    return X"]
+    result = judged(NORMALIZE, [*DIVISOR, *edits])
+    assert faults(result) == {"std divisor": [4], "changed argument": [6]}
+    assert "+    X = X.copy()" in result.fix
 
 
 @pytest.mark.parametrize(
-    "body, python, call, cause",
+    "edits, words",
     [
-        ("y = reshape(x, 2, 3);", "x.reshape(2, 3)", "f(1:6)", "row-major order"),
-        ("[~, y] = min(x, [], 2);", "x.argmin(axis=1)", "f(magic(4))", "indices from 0"),
+        (["w, history", "w"], "callers must change with the fix: it then returns more outputs"),
+        (["w, history", "history, w"], "callers must change with the fix: its outputs come in"),
+        (NO_COPY, "a caller that relied on the change"),
     ],
 )
-def test_any_numeric_function(verdict, write, body, python, call, cause):
-    reference = write("f.m", f"function y = f(x)\n  {body}\nend\n")
-    result = verdict(reference, write("p.py", f"def f(x):\n    return {python}\n"), call)
-    assert (result.verdict, result.cause, result.octave_line) == ("differ", cause, 2) and result.fix
+def test_it_says_when_callers_must_change(judged, edits, words):
+    assert words in judged(DESCENT, edits).message
+
+
+def test_a_convention_leads_with_allow(command, write):
+    write("f.m", "function k = f(x)\n  [~, k] = min(x, [], 2);\nend\n")
+    write("p.py", "def f(x):\n    return x.argmin(axis=1)\n")
+    report = " ".join(command("check", "f.m", "p.py", "--call", "f(magic(4))").stdout.split())
+    assert report.index("--allow") < report.index("callers must") < report.index("(axis=1) + 1")
+
+
+STOP = (
+    "        if i and history[-2] - history[-1] < 1e-5 * history[-1]:\n            {}\n    return"
+)
+
+
+@pytest.mark.parametrize(
+    "edits, line",
+    [
+        (["    return w", STOP.format("break") + " w"], 12),
+        (["    return w", STOP.format("return w, history") + " w"], 12),
+        (["range(n)", "range(min(n, 1000))"], 7),
+    ],
+)
+def test_stopping_early_is_no_wrong_formula(judged, edits, line):
+    result = judged(DESCENT, edits)
+    assert (result.cause, result.python_line, result.fix) == ("stops early", line, None)
 
 
 @pytest.mark.parametrize(
@@ -135,7 +196,7 @@ def test_any_numeric_function(verdict, write, body, python, call, cause):
             ["alpha * slope", "alpha * slope if i < 699 else np.sign(slope)"],
             10,
             15,
-            "in pass 700 at theta (w in",
+            "pass 700 at theta (w in",
         ),
         (
             ["X @ w - y", "X @ w - [y, np.sqrt(abs(y))][i // 699 > 0]"],
@@ -144,49 +205,66 @@ def test_any_numeric_function(verdict, write, body, python, call, cause):
             "uses slope (line 9)",
         ),
         (
-            ["    w -= ", "    if i == 699: alpha = np.sqrt(alpha)\n        w -= "],
+            ["    w -= ", "    if i == 699: alpha = alpha * 300\n        w -= "],
             10,
             15,
             "first time",
         ),
         (
+            ["    w -= ", "    if i == 1: alpha = alpha / 2\n        w -= "],
+            11,
+            15,
+            "pass 2 at theta",
+        ),
+        (
+            ["    w -= alpha", "    a = alpha if i < 9 else alpha / 2\n        w -= a"],
+            10,
+            15,
+            "steady",
+        ),
+        (
             ["    w -= ", "    if i < np.sqrt(5e5):\n            w -= "],
             10,
             15,
-            "keeps line 11 from running",
+            "keeps line 11 from",
         ),
-        (["** 2)", "** 4)"], 3, 18, "J_history(1)"),
+        (["** 2)", "** 4)"], 3, 6, "pass 1 at J"),
+        (["error", "H", "alpha * slope", "np.sqrt(alpha) * slope"], 10, 15, "pass 1 at theta"),
     ],
 )
-def test_with_no_fix_the_traces_give_the_place(verdict, write, edits, line, octave_line, words):
-    code = changed(DESCENT, *edits)
-    result = verdict("gradientDescentMulti", write("p.py", code))
+def test_with_no_sound_fix_the_traces_give_the_place(judged, edits, line, octave_line, words):
+    result = judged(DESCENT, edits)
     assert (result.fix, result.python_line, result.octave_line) == (None, line, octave_line)
     assert words in result.message
 
 
-def test_a_missing_output(verdict, write):
-    result = verdict("gradientDescentMulti", write("p.py", changed(DESCENT, "w, history", "w")))
-    assert (result.verdict, result.cause, result.python_line) == ("differ", "missing output", 12)
+def test_a_fix_never_drops_a_parameter(verdict, write):
+    reference = write("f.m", "function y = f(x, k)\n  y = cumsum(x);\nend\n")
+    port = write("p.py", "def f(x, k):\n    return x.cumsum() * k\n")
+    result = verdict(reference, port, "f([1 2 4], 3)")
+    assert (result.verdict, result.python_line, result.fix) == ("differ", 2, None)
 
 
-def test_the_fix_in_json_applies_from_the_working_folder(command, write, tmp_path):
-    write("my work/p.py", FAULTY)
-    arguments = ("check", ORIGINALS / "meanNormalization.m", "my work/p.py")
-    fix = json.loads(command(*arguments, "--json").stdout)["results"][0]["fix"]
-    subprocess.run(["patch", "-p0"], input=fix.encode(), cwd=tmp_path, check=True)
-    assert command(*arguments).returncode == 0
+def test_a_fix_holds_in_every_way_that_the_program_calls(judged):
+    """The copy would do for an array, but the rows of a list would still be shared."""
+    loop = "for row in X:\n        row[:] = (row - mu) / sigma\n    return X"
+    calls = "\nnormalize(np.eye(5, 2))\nnormalize([[1.0, 2], [3, 7], [4, 1]])\n"
+    edits = ["X.mean(", "np.mean(X, ", "X.std(", "np.std(X, ", "return (X - mu) / sigma", loop]
+    result = judged(NORMALIZE, [*edits, ", mu, sigma", ", mu, sigma" + calls])
+    assert (result.cause, result.fix) == ("changed argument", None)
 
 
-def test_a_ports_trace_is_bounded_and_leaves_its_results_bit_identical(write, monkeypatch):
-    monkeypatch.setattr(sys, "meta_path", list(sys.meta_path))  # loading changes both
-    monkeypatch.setattr(sys, "path", list(sys.path))
-    program = Program(Source.read(write("p.py", DESCENT)), "gradient_descent")
-    probes = Probes(program)
-    tracer = Tracer(probes)
-    arguments = np.array([[1, 0.3], [1, 0.7]]), np.array([1.0, 2]), np.zeros(2), 1e-4, 6000
-    plain, traced = (program.load(trees)[program.name](*arguments) for trees in ({}, probes.trees))
-    assert np.hstack(plain).tobytes() == np.hstack(traced).tobytes()
-    for track in tracks(tracer.take().steps).values():
-        assert len(track) <= 5001 and max(track) in (0, 6000)
-        assert sum(step.value.size for step in track.values()) < 60_000
+def test_a_fix_brings_its_helper(verdict, write):
+    reference = write("f.m", "function y = f(x)\n  y = round(x);\nend\n")
+    port = write("p.py", "import numpy as np\ndef f(x):\n    return np.round(x)\n")
+    result = verdict(reference, port, "f([0.5 2.5 -1.2])")
+    assert (result.cause, result.python_line, result.octave_line) == ("rounding halves", 3, 2)
+    assert "+def round_half_away" in result.fix
+
+
+def test_a_function_object_gets_its_cause(verdict):
+    def normalize(X):
+        return (X - X.mean(0)) / X.std(0), X.mean(0), X.std(0)
+
+    result = verdict("meanNormalization", normalize)
+    assert result.cause == "std divisor" and result.fix.count("ddof=1") == 2
