@@ -1,7 +1,7 @@
 """The edits that the catalogue offers for a port, and the port's code with some of them made."""
 
 import ast
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from pyport.idioms.entry import Idiom
 from pyport.idioms.matching import repairs
 from pyport.idioms.slips import LOOSE
 from pyport.python.edits import Code, Splice, last_name
-from pyport.python.scanner import names_in
+from pyport.python.scanner import assigned, names_in
 from pyport.python.source import Source, parse
 
 
@@ -164,13 +164,17 @@ def _renumber(tree: ast.Module, origins: list[int]) -> None:
             node.col_offset = node.end_col_offset = 0
 
 
-def _tests(top: ast.AST) -> Iterator[ast.AST]:
-    """The parts of its tests. To change their arithmetic would only switch a branch off."""
+def _tests(top: ast.AST) -> set[ast.AST]:
+    """The parts of its tests, and of what only they read: a change there switches a branch off."""
+    parts: set[ast.AST] = set()
     for node in ast.walk(top):
         if isinstance(node, ast.If | ast.IfExp | ast.While | ast.Assert):
             leaves = any(isinstance(n, ast.Break | ast.Return | ast.Raise) for n in ast.walk(node))
-            parts = ast.walk(node.test)
-            yield from (part for part in parts if leaves or not isinstance(part, ast.Compare))
+            parts |= {p for p in ast.walk(node.test) if leaves or not isinstance(p, ast.Compare)}
+    reads = [n for n in ast.walk(top) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)]
+    tested = {n.id for n in reads if n in parts} - {n.id for n in reads if n not in parts}
+    settings = (node for node in ast.walk(top) if isinstance(node, ast.Assign | ast.AugAssign))
+    return parts.union(*(ast.walk(node) for node in settings if tested & {*assigned(node)}))
 
 
 def _idle(tree: ast.Module) -> set[tuple[int, str]]:

@@ -1,9 +1,11 @@
 """Say where and why a port differs: by repairs that are shown to work, and by the traces."""
 
 import ast
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice, zip_longest
 from pathlib import Path
 
 from pyport.core.assessment import Nearness
@@ -63,23 +65,24 @@ def _calls(trials: list[Trial]) -> list[Call]:
     best = trials[0]
     if any(a.nearness >= Nearness.RIGHT_NUMBERS for a in best.assessments.values()):
         return [best.call]
-    calls = [trial.call for trial in trials if not trial.hangs] or [best.call]
-    if best.nearness is Nearness.FAILED:
-        return calls[:MAX_CALLS]
-    distinct: dict[tuple[str, ...], Call] = {}  # flat vectors and columns mostly fare alike
     case = next(iter(trials[-1].assessments))
+    alike: dict[tuple[object, ...], list[Call]] = defaultdict(list)
     for trial in trials:
-        if trial.nearness >= best.nearness and case in trial.assessments:
-            differences = trial.assessments[case].differences.values()
-            distinct.setdefault(tuple(f"{d.error:.3f}" for d in differences), trial.call)
-    return list(dict.fromkeys([best.call, *distinct.values()]))[:3]
+        if trial.nearness >= best.nearness and case in trial.assessments and not trial.hangs:
+            first = trial.assessments[case]
+            errors = (f"{difference.error:.3f}" for difference in first.differences.values())
+            alike[*(finding.line for finding in first.findings), *errors].append(trial.call)
+    # Flat vectors and columns mostly fare alike, but a crash hides whether they would.
+    each = 3 if best.nearness is Nearness.FAILED else 1
+    calls = (call for group in zip_longest(*alike.values()) for call in group if call)
+    return list(dict.fromkeys([best.call, *islice(calls, min(each * len(alike), MAX_CALLS))]))
 
 
-def _precedence(fault: Fault, result: Result) -> tuple[int, Place]:
-    """In the order of the verdict's findings, and then of the code."""
+def _precedence(fault: Fault, placed: Explanation, result: Result) -> tuple[bool, int, Place]:
+    """That of the line which the verdict points to; then in the order of its findings."""
     ranks = {f.cause: k for k, f in reversed(list(enumerate(result.findings)))}
     own = [ranks.get(finding.cause, len(ranks)) for finding in fault.findings]
-    return min(own, default=len(ranks)), min(fault.lines)
+    return placed.python not in fault.lines, min(own, default=len(ranks)), min(fault.lines)
 
 
 class _Inquiry:
@@ -108,10 +111,9 @@ class _Inquiry:
         absent = any(fault.findings[0].cause is PortCause.MISSING_OUTPUT for fault in left)
         cures = [c for c in mending.cures if not (absent and c.edits[0].idiom is MISSING_OUTPUT)]
         faults = [self._cured(cure, mending) for cure in cures]
-        faults = sorted(faults + left, key=lambda fault: _precedence(fault, result))
+        faults = sorted(faults + left, key=lambda fault: _precedence(fault, placed, result))
         explanation = replace(placed, faults=tuple(faults))
-        # The line that the verdict points to leads, if it has a fault.
-        if cures and not any(placed.python in fault.lines for fault in faults):
+        if cures and placed.python not in faults[0].lines:
             octave = faults[0].octave or (placed.octave if parting else None)
             explanation = replace(explanation, python=faults[0].lines[0], octave=octave)
         edits = mending.edits

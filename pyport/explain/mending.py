@@ -11,8 +11,9 @@ from typing import NamedTuple, Protocol
 from pyport.core.causes import PortCause
 from pyport.core.findings import Finding
 from pyport.explain.drafts import Drafts, Edit, Edits
+from pyport.idioms.catalogue import IDIOMS
 from pyport.idioms.entry import Idiom
-from pyport.idioms.matching import REPAIRS
+from pyport.idioms.matching import MISSING_COPY, REPAIRS
 from pyport.idioms.slips import LOOSE, MISSING_OUTPUT, OUTPUT_ORDER, REMOVED
 
 BUDGET = 400  # runs on a small case, in one port's search
@@ -81,11 +82,15 @@ class Mender:
         self._loosely = True
 
     def mend(self, *suspects: Spot | None, loosely: bool = True) -> Mending:
-        """Edits on the suspect lines come first. Unless `loosely`, no formula is changed."""
+        """Edits on the suspect lines come first.
+
+        Unless `loosely`, no formula is changed until the catalogue has explained a wrong value.
+        """
         self._suspects, self._loosely = [*filter(None, suspects)] or [("", 0)], loosely
         kept: Edits = ()
         while (case := self._failing(kept)) is not None and (more := self._advance(kept, case)):
             kept += more
+            self._loosely |= more[-1].idiom in IDIOMS and more[-1].idiom is not MISSING_COPY
         if case is None:
             return Mending(self._cures(kept), None, 0)
         return Mending(self._cures(kept), self._standing(kept, case), case)
@@ -171,6 +176,7 @@ class Mender:
             edits = [edit for edit in self._drafts.offered(idiom) if edit not in made]
             edits.sort(key=lambda e: (e.file != file, e.line > near, abs(e.line - near)))
             close = [e for e in edits if self._drafts.statement(e.file, e.line) in statements]
+            close = edits if idiom is MISSING_COPY else close  # its harm shows far from its line
             if is_near:
                 yield _grouped(close)
             elif idiom is not REMOVED:  # which needs no other proof than to get past the crash

@@ -108,7 +108,7 @@ class Pairing:
         namesakes, parted = set(self._namesakes(site)), []
         for other in sorted(self.theirs, key=lambda other: other not in namesakes):
             track = self.theirs[other]
-            if _is_count(last(ours)) and other not in namesakes and len(ours) != len(track):
+            if _is_count(last(ours)) and other not in namesakes and min(ours) != min(track):
                 continue  # one small number equals another by chance
             partner = self._compared(track, ours)
             if partner and not partner.parted:

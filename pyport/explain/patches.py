@@ -87,9 +87,10 @@ def _edited_file(raw: str, source: Source, slots: list[str]) -> str:
 
     for k in changed:
         end = lines[k][len(lines[k].rstrip("\r\n")) :]
-        new = _NOT_ASCII.sub(respelt, slots[k] if end else slots[k].removesuffix("\n"))
+        new = _NOT_ASCII.sub(respelt, slots[k])
         lines[k] = new.replace("\n", end or usual)
-    return mark + "".join(lines)
+    text = "".join(lines)
+    return mark + (text if raw.endswith(("\n", "\r")) else text.removesuffix(usual))
 
 
 def _edited_notebook(source: Source, slots: list[str]) -> str:

@@ -218,7 +218,12 @@ def _parting_lines(parting: Parting, result: Result | None) -> Iterator[str]:
     when = f" in pass {parting.turn}" if parting.turn else ""
     own = f" ({_spoken(parting.python)} in the port)" if _spoken(parting.python) != name else ""
     values = describe(name, parting.difference)
-    told = result and any(values in worded(finding)[1] for finding in result.findings)
+    given = (finding.facts for finding in result.findings) if result else ()
+    told = any(
+        describe(facts["output"], facts["difference"]) == values
+        for facts in given
+        if {"output", "difference"} <= facts.keys()
+    )
     yield f"The values first part{when} at {name}{own}{'' if told else ': ' + values}."
     here, origin = line(parting.python), line(parting.origin)
     match parting.lead:

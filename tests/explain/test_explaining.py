@@ -71,7 +71,7 @@ def faults(result):
         (NORMALIZE, [", mu, sigma", ", sigma"], "missing output", 5),
         (DESCENT, ["w, history", "w"], "missing output", 12),
         (DESCENT, ["    return w, history\n", ""], "missing output", 4),
-        (DESCENT, NO_COPY, "changed argument", 10),
+        (DESCENT, NO_COPY, "changed argument", 5),
         (DESCENT, ["range(n)", "range(1, n)"], "range off by one", 7),
         (DESCENT, ["cost(X, y, w)", "error @ error / (2 * len(y))"], "cost before the update", 11),
         (DESCENT, ["w -= alpha * slope", ONE_BY_ONE], "sequential update", 11),
@@ -130,7 +130,7 @@ def test_one_fault_with_its_fix(judged, code, edits, cause, line):
         (
             DESCENT,
             ["range(n)", "range(n - 1)", "(2 * len(y))", "len(y)", *NO_COPY],
-            {"range off by one": [7], "factor of 2": [3], "changed argument": [10]},
+            {"range off by one": [7], "factor of 2": [3], "changed argument": [5]},
         ),
     ],
 )
@@ -228,7 +228,7 @@ def test_stopping_early_is_no_wrong_formula(judged, edits, line):
             15,
             "keeps line 11 from",
         ),
-        (["** 2)", "** 4)"], 3, 6, "pass 1 at J"),
+        (["** 2)", "** 4)"], 3, 18, "pass 1 at J_history"),
         (["error", "H", "alpha * slope", "np.sqrt(alpha) * slope"], 10, 15, "pass 1 at theta"),
     ],
 )
