@@ -104,6 +104,9 @@ def _passages(file: str, lines: list[Line], statements: list[Statement]) -> dict
     if "" in found:  # a script has its opening comments, but not the functions in its midst
         taken = {line.number for name in found if name for line in found[name].lines}
         taken.update(*(range(s.line, s.last_line + 1) for s in statements if s.function))
+        for line in lines:  # nor the comments that end those functions
+            if line.number - 1 in taken and line.is_comment and line.text[:1] in ("", " "):
+                taken.add(line.number)
         own = [line for line in _spanned(lines, grouped[""], 1) if line.number not in taken]
         found[""] = Passage(file, "", own, grouped[""])
     return found

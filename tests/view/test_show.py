@@ -1,18 +1,15 @@
-"""The terminal view, and the page in real Chromium."""
+"""`pyport show` on a terminal, where it runs nothing."""
 
-import os
+import json
 import re
-import shutil
-import subprocess
-import sys
+from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
-from test_explaining import FAULTY
 
 from pyport.course.files import ORIGINALS
 from pyport.view.text import width
 
+EXAMPLES = Path(__file__).parents[2] / "docs/examples"
 HOSTILE = "</code><script>document.title=1</script> [bold] \x1b[2J"
 OCTAVE = f"""\
 function y = f(x)
@@ -56,61 +53,36 @@ def test_missing_or_unreadable_files(command, write, arguments):
     assert done.returncode == 2 and done.stderr.count("\n") == 1
 
 
-@pytest.fixture(scope="module")
-def browser():
-    path = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+def test_the_line_that_opens_each_port_is_explained(command):
+    text = command("show", COLUMNS="200").stdout
+    assert len(re.findall(r"# Python only.*\n(.*# .*\n)?.* = _\w+\(x", text)) == 3
+    assert "sum and mean agree" not in text
 
 
-@pytest.fixture(scope="module")
-def course_page(tmp_path_factory):
-    path = tmp_path_factory.mktemp("page") / "page.html"
-    subprocess.run([sys.executable, "-m", "pyport", "show", "--html", path], check=True)
-    return path
+def test_a_notebook_is_numbered_by_cell(command):
+    pair = ORIGINALS / "meanNormalization.m", EXAMPLES / "class/b.ipynb"
+    text = command("show", *pair, COLUMNS="200").stdout
+    assert re.search(r"│ cell 2\n.*│ +1 def featureNormalize", text)
 
 
-def test_the_page_offline_with_scripts_off(browser, course_page):
-    page, requests = browser.new_page(java_script_enabled=False), []
-    page.on("request", lambda request: requests.append(request.url))
-    page.goto(course_page.as_uri() + "#meanNormalization-m13")
-    assert len(requests) == 1 and course_page.stat().st_size < 1_000_000
-    row = page.locator(".row:target").inner_text()
-    assert row.count("794.70") == 2 and "agree" in row and "ddof" in row
-    assert page.locator("polyline").count() == 3 and page.locator("b.differ").count() == 0
-
-    theta = page.locator("#gradientDescentMulti-m15 .values:visible")
-    assert theta.inner_text().count("340412.56") == 2
-    page.locator("#gradientDescentMulti input:checked").focus()
-    page.keyboard.press("ArrowRight")  # from the last pass, round to the first
-    assert theta.inner_text().count("3404.1266") == 2
+def test_a_script_and_its_functions_face_a_folder_that_is_not_run(command, write, tmp_path):
+    write("ex.m", "% An exercise\nx = [1 2 3];\ny = f(x)\nz = absent(y)\n")
+    write("f.m", OCTAVE), write("absent.m", "function y = absent(x)\n  y = 2 * x;\nend\n")
+    write("unused.m", "function y = unused_too(x)\n  y = x;\nend\n")
+    write("port/tools.py", PYTHON)
+    main = "def main():\n    open('ran', 'w')\n    x = [1, 2, 3]\n    y = f(x)\n"
+    write("port/ex.py", f"from tools import f\n{main}main()\n")
+    done = command("show", "ex.m", "port", COLUMNS="200", OCTAVE_EXECUTABLE="/none/is/needed")
+    assert done.returncode == 0 and not list(tmp_path.rglob("ran"))
+    assert re.search(r"y = f\(x\) +│ +5 +y = f\(x\)", done.stdout)
+    assert re.search(r"f.m +│ port.tools.py", done.stdout) and "unused_too" not in done.stdout
+    assert re.search(r"absent.m +│ \(no port", done.stdout)
 
 
-@pytest.mark.parametrize("scheme, paper", [("light", "255"), ("dark", "17")])
-def test_the_page_on_a_phone_and_in_print(browser, course_page, scheme, paper):
-    page = browser.new_page(viewport={"width": 360, "height": 700}, color_scheme=scheme)
-    page.goto(course_page.as_uri())
-    background = "getComputedStyle(document.body).backgroundColor"
-    assert page.evaluate("document.documentElement.scrollWidth") == 360
-    assert page.evaluate(background).startswith(f"rgb({paper},")
-    page.emulate_media(media="print")
-    assert page.evaluate(background) == "rgb(255, 255, 255)"
-
-
-def test_a_users_pair_is_shown_as_text(browser, command, write, tmp_path):
-    command("show", write("f.m", OCTAVE), write("f.py", PYTHON), "--html", "page.html")
-    page = browser.new_page()
-    page.goto((tmp_path / "page.html").as_uri())
-    assert page.locator("script").count() == 0
-    assert page.inner_text("body").count("<script>") == 2 and "code alone" in page.inner_text(
-        "header"
-    )
-
-
-@pytest.mark.parametrize("verb", ["check", "show"])
-def test_the_faulty_row_is_marked(browser, command, write, tmp_path, verb):
-    command(verb, ORIGINALS / "meanNormalization.m", write("p.py", FAULTY), "--html", "page.html")
-    page = browser.new_page()
-    page.goto((tmp_path / "page.html").as_uri())
-    row = page.locator(".marked").inner_text()
-    assert "std(x(:, i))" in row and "X.std" in row and "786.20" in row and "differ" in row
+def test_a_scripts_own_functions_are_not_shown_twice(command, write):
+    write("ex.m", "x = [1 2 3];\ny = f(x)\n"), write("f.m", OCTAVE)
+    cells = ["x = [1, 2, 3]", PYTHON + "    # the end of f", "y = f(x)"]
+    write("ex.ipynb", json.dumps({"cells": [{"cell_type": "code", "source": c} for c in cells]}))
+    script, function = command("show", "ex.m", "ex.ipynb", COLUMNS="200").stdout.split("\n\n")
+    assert re.findall(r"cell \d", script) == ["cell 1", "cell 3"]
+    assert "return x - mu" in function and "return x - mu" not in script
