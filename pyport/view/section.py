@@ -83,6 +83,8 @@ def checked_section(entry: Entry, reference: Reference, read: Mapping[str, Sourc
     paired: dict[tuple[Spot, Spot], float] = {}
     for own, partner in evidence.partners.items() if evidence else ():
         paired[partner[:2], (paths.get(own.file, ""), own.line)] = _PARTNERS
+    if parting := result.explanation.parting:  # the line to blame may only lead to this one
+        paired[parting.octave[:2], parting.places[parting.python][:2]] = 2 * _REPORTED
     if entry.octave and entry.python:
         paired[entry.octave[:2], entry.python[:2]] = _REPORTED
     main = []

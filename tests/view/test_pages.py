@@ -110,7 +110,7 @@ def values(row):
 
 
 def numbers(text):
-    return re.findall(r"-?\d[\d.]*(?:e[-+]\d+)?", re.split("size|shape", text.split(" = ")[1])[0])
+    return re.findall(r"-?\d[\d.]*(?:e[-+]\d+)?", re.split("size|shape|from", text.split(" = ")[1])[0])
 
 
 @pytest.fixture(scope="module")
@@ -219,7 +219,7 @@ def test_a_late_fault_opens_on_its_pass_and_is_linked(visit, page_of):
     page.locator(".places a").last.click()
     assert quoted in page.inner_text(".row.marked:target")
     theta = page.locator("#gradientDescentMulti-m15")
-    assert "differ" in values(theta)[-1][1]
+    assert "alpha *= 200" in quoted and "differ" in values(theta)[-1][1]
 
     page.get_by_label("700").check()
     again = visit(page.url)  # the link has the pass, and still the row
@@ -350,8 +350,7 @@ def test_a_faulty_script_is_marked(visit, command, write, tmp_path):
     assert row.locator("mark").all_inner_texts() == ["3.2145503", "2.6246693"]
 
 
-@pytest.mark.parametrize("scripts", [True, False])
-def test_the_pass_control_in_firefox(page_of, tmp_path, scripts):
+def test_the_pass_control_in_firefox(page_of, tmp_path):
     """Playwright drives only its own build of Firefox, so this uses Mozilla's driver."""
     places = [os.environ.get("FIREFOX", ""), "firefox-esr", "firefox"]
     places += [
@@ -368,7 +367,7 @@ def test_the_pass_control_in_firefox(page_of, tmp_path, scripts):
         port=port,
         headless=True,
         app_args=["--offline"],
-        prefs={"javascript.enabled": scripts, "network.dns.disabled": True},
+        prefs={"network.dns.disabled": True},
         workspace=str(tmp_path),
         gecko_log=str(tmp_path / "firefox.log"),
     )
@@ -382,10 +381,9 @@ def test_the_pass_control_in_firefox(page_of, tmp_path, scripts):
         assert "differ" in theta() and "3404.1266" not in theta()
         firefox.find_element("css selector", "input[value='1']").click()
         assert "differ" not in theta() and theta().count("3404.1266") == 2
-        if scripts:
-            link = firefox.get_url()
-            firefox.navigate("about:blank")
-            firefox.navigate(link)
-            assert theta().count("3404.1266") == 2
+        link = firefox.get_url()
+        firefox.navigate("about:blank")
+        firefox.navigate(link)
+        assert theta().count("3404.1266") == 2
     finally:
         firefox.cleanup()

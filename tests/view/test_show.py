@@ -45,7 +45,7 @@ def test_any_width_with_korean_comments(command, write, columns):
 
 
 @pytest.mark.parametrize(
-    "arguments", ["nothing", "absent.m f.py", "f.m absent.py", "f.m .", "f.py f.m"]
+    "arguments", ["nothing", "absent.m f.py", "f.m absent.py", "f.m .tmp", "f.py f.m"]
 )
 def test_missing_or_unreadable_files(command, write, arguments):
     write("f.m", OCTAVE), write("f.py", PYTHON)
@@ -68,14 +68,14 @@ def test_a_notebook_is_numbered_by_cell(command):
 def test_a_script_and_its_functions_face_a_folder_that_is_not_run(command, write, tmp_path):
     write("ex.m", "% An exercise\nx = [1 2 3];\ny = f(x)\nz = absent(y)\n")
     write("f.m", OCTAVE), write("absent.m", "function y = absent(x)\n  y = 2 * x;\nend\n")
-    write("unused.m", "function y = unused_too(x)\n  y = x;\nend\n")
+    write("spare.m", "function y = spare(x)\n  y = x;\nend\n")
     write("port/tools.py", PYTHON)
     main = "def main():\n    open('ran', 'w')\n    x = [1, 2, 3]\n    y = f(x)\n"
     write("port/ex.py", f"from tools import f\n{main}main()\n")
     done = command("show", "ex.m", "port", COLUMNS="200", OCTAVE_EXECUTABLE="/none/is/needed")
     assert done.returncode == 0 and not list(tmp_path.rglob("ran"))
     assert re.search(r"y = f\(x\) +│ +5 +y = f\(x\)", done.stdout)
-    assert re.search(r"f.m +│ port.tools.py", done.stdout) and "unused_too" not in done.stdout
+    assert re.search(r"f.m +│ port.tools.py", done.stdout) and "spare" not in done.stdout
     assert re.search(r"absent.m +│ \(no port", done.stdout)
 
 
