@@ -97,6 +97,6 @@ def _checked(draft: Draft, references: list[Reference], job: Job) -> list[Result
         code = "\n".join(member.text for member in job.file.family)
         port = stage_data(Path(root), [job.file.path.parent, Path()], code) / name
         port.write_text(draft.text, encoding="utf-8")
-        options = job.options._replace(explain=not draft.gaps)
+        options = job.options._replace(explain=job.options.explain and not draft.gaps)
         results = check_ports(references, [port], options, job.synonyms)
     return [replace(result, port=name) for result in results]
