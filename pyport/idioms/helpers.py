@@ -6,6 +6,7 @@ IMPORTS = {
     "os.path": "import os",
     "plt": "import matplotlib.pyplot as plt",
     "np": "import numpy as np",
+    "scipy.integrate": "import scipy.integrate",
     "scipy.io": "import scipy.io",
     "scipy.optimize": "import scipy.optimize",
     "scipy.linalg": "import scipy.linalg",

@@ -54,6 +54,7 @@ REDUCTIONS = [
             *each(f"{_RUNNING} diff sort", "w = F(v)", "np.F(v)"),
             *each(f"{_RUNNING} sort", "B = F(A, 1)", "np.F(A, axis=0)"),
             *each(f"{_RUNNING} sort", "B = F(A, 2)", "np.F(A, axis=1)"),
+            Form("w = diff(v, m)", "np.diff(v, m)", given="m = 2; v = [v(:); 1; 4]"),
             Form("r = range(A)", "np.ptp(A, axis=0)", "np.ptp(A)"),
             Form("s = range(v)", "np.ptp(v)"),
             Form("r = sumsq(A)", "np.sum(A**2, axis=0)"),

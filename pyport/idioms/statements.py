@@ -1,4 +1,4 @@
-"""Built-ins that have no value to compare: they draw, read a file, or tidy up."""
+"""Built-ins that have no value to compare: they draw, read a file, or call a function."""
 
 HOUSEKEEPING = {"clear", "clearvars", "format", "addpath", "pkg", "fflush", "page_screen_output"}
 
@@ -20,6 +20,17 @@ OPERATOR_NAMES = {
     "or": "|",
 }
 
+# Here and in PLOTS, the arguments are a, b, c and so on.
+SPELLINGS = {
+    "arrayfun": "np.vectorize(a, otypes=[float])(b)",
+    "cell": "[np.zeros(0)] * a",
+    "fminunc": "fminunc(a, b, jac=c)",
+    "fzero": "scipy.optimize.brentq(a, *b)",
+    "integral": "scipy.integrate.quad(a, b, c)[0]",
+    "isfield": "a in b",
+    "mfilename": "os.path.splitext(os.path.abspath(__file__))[0]",
+}
+
 # For each reader, by the format of the file.
 _TABLES = {
     "commas": 'np.loadtxt(text, delimiter=",", comments=("%", "#"))',
@@ -37,7 +48,7 @@ CURVES = {"plot", "semilogx", "semilogy", "loglog"}
 _OPTIONS = "color linestyle linewidth marker markersize markerfacecolor markeredgecolor"
 LINE_OPTIONS = {name: name for name in _OPTIONS.split()} | {"displayname": "label"}
 
-# The arguments are a, b, c and so on. In a key, t is text and x is numbers.
+# In a key, t is text, s is one number, and x is any numbers.
 PLOTS = {
     "figure()": "plt.figure()",
     "figure(x)": "plt.figure(a)",
@@ -64,7 +75,10 @@ PLOTS = {
     "stairs(xx)": 'plt.step(a, b, where="post")',
     "errorbar(xxx)": "plt.errorbar(a, b, c)",
     "contour(xxx)": "plt.contour(a, b, c)",
-    "contour(xxxx)": "plt.contour(a, b, c, np.unique(d) if np.ndim(d) else d)",
+    "contour(xxxs)": "plt.contour(a, b, c, d)",
+    "contour(xxxx)": "plt.contour(a, b, c, np.unique(d))",
+    "hist(x)": "plt.hist(a)",
+    "hist(xs)": "plt.hist(a, b)",
     "contourf(xxx)": "plt.contourf(a, b, c)",
     "imagesc(x)": 'plt.imshow(a, aspect="auto")',
     "colorbar()": "plt.colorbar()",

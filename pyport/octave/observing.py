@@ -100,7 +100,7 @@ def _noting(file: MFile, places: list[Place]) -> probes.Probes:
             yield end, f"; try, if {size} > pyport_size, {grew} end, end;"
         for name in statement.targets if statement.kind == "assign" else ():
             yield end, f"; {note(statement, start, name, name)}"
-    for k, header in enumerate(file.statements):
+    for header in file.statements:
         if isinstance(header.node, tree.Function):
             notes = [note(header, header.start, "nargin", "nargin, 'text'")] + [
                 f"if nargin >= {count}, {note(header, header.start, name, name)} end;"
@@ -108,4 +108,4 @@ def _noting(file: MFile, places: list[Place]) -> probes.Probes:
                 if name != "~"
             ]
             declared = " ".join(counters[header.function])
-            yield probes.start_of_body(file, k), f"; persistent {declared}; {' '.join(notes)}"
+            yield header.end, f"; persistent {declared}; {' '.join(notes)}"

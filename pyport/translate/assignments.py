@@ -84,9 +84,10 @@ def _one_by_one(
             values = [Value(code, several([value.type for value in values]), shares)]
         if all(isinstance(target, tree.Name | tree.Mark) for target in targets):
             return _unpacked(targets, values[0], node, scope)
-        lines.append(Line(f"outputs_ = {values[0].source}"))
+        outputs = scope.fresh("outputs")
+        lines.append(Line(f"{outputs} = {values[0].source}"))
         kinds = enumerate(values[0].type.parts)
-        values = [Value(py(f"outputs_[{k}]"), kind, values[0].shares) for k, (_, kind) in kinds]
+        values = [Value(py(f"{outputs}[{k}]"), kind, values[0].shares) for k, (_, kind) in kinds]
     for name, target, value in zip(names, targets, values, strict=False):
         is_wanted = len(targets) == 1 or node.shown or scope.routine.node is None
         if name and (is_wanted or scope.routine.is_read(name, node)):

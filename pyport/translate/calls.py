@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from pyport.core.statements import Node
 from pyport.idioms.catalogue import BY_HEAD
-from pyport.idioms.statements import LOADERS, OPERATOR_NAMES
+from pyport.idioms.statements import LOADERS, OPERATOR_NAMES, SPELLINGS
 from pyport.octave import tree
 from pyport.octave.observing import Seen
 from pyport.octave.scanner import scan
@@ -16,6 +16,7 @@ from pyport.translate.kinds import (
     FLAG,
     RANKS,
     TEXT,
+    VECTORS,
     WHOLE,
     Element,
     Shape,
@@ -28,7 +29,7 @@ from pyport.translate.kinds import (
 )
 from pyport.translate.operators import binary, concatenate
 from pyport.translate.scope import Line, Routine, Scope, python_name
-from pyport.translate.values import Value, constant, convert, py, string, whole
+from pyport.translate.values import Value, as_int, constant, convert, py, string, whole
 
 
 def named(name: str, nodes: tuple[Node, ...], scope: Scope, count: int, node: Node) -> list[Value]:
@@ -54,7 +55,7 @@ def named(name: str, nodes: tuple[Node, ...], scope: Scope, count: int, node: No
             return _evaluated(scope.value(code), scope, count, node)
         case "mfilename", (tree.Text(value="fullpath"),):
             path = os.path.abspath(scope.routine.file.path.with_suffix(""))
-            own = Value(py("os.path.splitext(os.path.abspath(__file__))[0]"), TEXT)
+            own = Value(py(SPELLINGS[name]), TEXT)
             return [own if program.is_beside else string(path)]
         case _, (*_, tree.Index(base=tree.Name(name=inner), arguments=(last,))) if (
             f"{name}({inner})" in BY_HEAD and inner not in scope.variables and count == 1
@@ -73,7 +74,7 @@ def _built_in(name: str, values: list[Value], scope: Scope, count: int, node: No
     if name in ("horzcat", "vertcat"):
         return [concatenate("," if name == "horzcat" else ";", values)]
     if name == "sprintf" and values:
-        return [printing.formatted(values)]
+        return [printing.formatted(values, scope)]
     if name == "deal" and len(values) == count:
         return values
     if name in LOADERS and values:
@@ -90,24 +91,33 @@ def _built_in(name: str, values: list[Value], scope: Scope, count: int, node: No
             return [Value(code, Type(Shape.STRUCT, parts=parts), shares)]
     match name, values:
         case "isfield", [struct, key] if (struct.shape, key.shape) == (Shape.STRUCT, Shape.TEXT):
-            return [Value(py("k in x", k=key.code, x=struct.code), FLAG)]
+            return [Value(_spelled(name, key, struct), FLAG)]
         case "cell", [m, n] if 1 in (constant(m.code), constant(n.code)):
             size = m if constant(n.code) == 1 else n
-            return [Value(py("[np.zeros(0)] * n", n=size.code), Type(Shape.CELL))]
+            return [Value(_spelled(name, as_int(size)), Type(Shape.CELL))]
         case "fminunc", [function, start, *_]:
             parts = call(function, [start], scope).type.parts
-            has_gradient = ast.Constant(len(parts) > 1)
-            code = py("fminunc(f, x, jac=g)", f=function.code, x=start.code, g=has_gradient)
+            code = _spelled(name, function, start, Value(ast.Constant(len(parts) > 1), FLAG))
             kinds = replace(start.type, element=Element.FLOAT), Type(Shape.SCALAR), WHOLE
             return [Value(code, several(kinds))]
         case "arrayfun", [function, array] if array.shape in RANKS:
             item = array._replace(type=Type(Shape.SCALAR, array.type.element))
             if call(function, [item], scope).shape is Shape.SCALAR:
-                code = py("np.vectorize(f, otypes=[float])(x)", f=function.code, x=array.code)
+                code = _spelled(name, function, array)
                 return [Value(code, replace(array.type, element=Element.FLOAT))]
+        case "integral" | "quad" | "quadgk", [function, _, _] if count == 1:
+            call(function, [Value(function.code, Type(Shape.SCALAR))], scope)
+            return [Value(_spelled("integral", *values), Type(Shape.SCALAR))]
+        case "fzero", [function, ends] if ends.shape in VECTORS and count == 1:
+            call(function, [Value(function.code, Type(Shape.SCALAR))], scope)
+            return [Value(_spelled(name, *values), Type(Shape.SCALAR))]
         case "fullfile", [_, _, _, *_]:
             values = [_built_in(name, values[:-1], scope, 1, node)[0], values[-1]]
     return apply(name, values, count)
+
+
+def _spelled(name: str, *values: Value) -> ast.expr:
+    return py(SPELLINGS[name], **{k: value.code for k, value in zip("abc", values, strict=False)})
 
 
 def loaded(name: str, values: list[Value], scope: Scope, node: Node) -> Value:

@@ -27,9 +27,9 @@ def command(node: tree.Evaluate, scope: Scope) -> list[Line]:
         case built_in, _ if built_in in DRAWING:
             return drawn(name, arguments, node, scope)
         case "fprintf" | "printf", (tree.Number(text="1") | tree.Name(name="stdout"), *rest):
-            return printing.printed([scope.value(argument) for argument in rest])
+            return printing.printed([scope.value(argument) for argument in rest], scope)
         case "fprintf" | "printf", (_, *_):
-            return printing.printed([scope.value(argument) for argument in arguments])
+            return printing.printed([scope.value(argument) for argument in arguments], scope)
         case "disp" | "display" | "puts", (shown,):
             end = ', end=""' if name == "puts" else ""
             return [Line(f"print({scope.value(shown).source}{end})")]
@@ -53,7 +53,7 @@ def _complaint(name: str, values: list[Value], scope: Scope) -> list[Line]:
     if name == "warning" and first in ("on", "off"):
         return []
     has_identifier = values[1:] and ":" in first and not set(first) & set(" %")
-    message = printing.formatted(values[1:] if has_identifier else values).source
+    message = printing.formatted(values[1:] if has_identifier else values, scope).source
     scope.has_left = name == "error"
     return [
         Line(f"raise ValueError({message})" if scope.has_left else f'print("warning:", {message})')
@@ -64,7 +64,9 @@ def _variables(contents: Value, scope: Scope) -> list[Line]:
     """A `load` with no target makes a variable of each thing in the file."""
     if contents.shape is not Shape.STRUCT:
         raise Untranslatable("this load names its variable after the file; assign it instead")
-    lines = [Line(f"saved_ = {contents.source}")]
+    scope.variables |= dict(contents.type.parts)
+    saved = scope.fresh("saved")
+    lines = [Line(f"{saved} = {contents.source}")]
     for name, kind in contents.type.parts:
-        lines += bind(name, Value(py("saved_[k]", k=string(name).code), kind), scope)
+        lines += bind(name, Value(py(f"{saved}[k]", k=string(name).code), kind), scope)
     return lines

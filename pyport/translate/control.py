@@ -103,8 +103,6 @@ def _statement(node: Node, scope: Scope) -> list[Line]:
         case tree.Block(clauses=(first, *others)) if first.keyword in ("while", "do"):
             return _loop(node, scope, lambda: _while(first, others, scope))
         case tree.Block(clauses=(tree.Clause(keyword=word), *_)) | tree.Declare(keyword=word):
-            if word == "arguments":
-                return scope.octave(node)
             raise Untranslatable(f"pyport has no translation of {word}")
     raise Untranslatable("this statement is out of place")
 

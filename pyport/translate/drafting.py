@@ -44,13 +44,10 @@ class Translation(NamedTuple):
 
     @property
     def is_done(self) -> bool:
-        """Whether it is complete, and all of it that can be checked matches."""
-        return not self.draft.gaps and all(
-            result.verdict == "match"
-            or result.function != self.name
-            and any(finding.cause in _NO_CHECK for finding in result.findings)
-            for result in self.results
-        )
+        """Whether it is complete, and matches."""
+
+
+return not self.draft.gaps and all(result.verdict == "match" for result in self.results)
 
 
 def translate(job: Job) -> Translation | Finding:
@@ -70,7 +67,13 @@ def translate(job: Job) -> Translation | Finding:
     if isinstance(seen, Finding):
         return seen
     draft = written(program, seen, references, blank=job.blank)
-    wanted = [r for r in references if r.name in draft.functions or r.script]
+    wanted = [
+        r
+        for r in references
+        if r.name == file.name
+        or r.name in draft.functions
+        and not (r.failure and r.failure.cause in _NO_CHECK)
+    ]
     return Translation(
         octave.engine, file.name, draft, [] if job.blank else _checked(draft, wanted, job)
     )

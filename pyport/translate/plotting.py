@@ -1,58 +1,56 @@
 """Plots, as matplotlib. A call that has no translation stays as a comment."""
 
+import ast
 import re
 
 from pyport.core.statements import Node
 from pyport.idioms.statements import CURVES, LINE_OPTIONS, PLOTS
 from pyport.octave import tree
+from pyport.translate.indexing import extent
 from pyport.translate.kinds import RANKS, Shape, Untranslatable
+from pyport.translate.operators import colon
 from pyport.translate.scope import Line, Scope
-from pyport.translate.values import Value, py, string
+from pyport.translate.values import Value, py, string, whole
 
 
 def drawn(name: str, arguments: tuple[Node, ...], node: Node, scope: Scope) -> list[Line]:
     if name in ("hold", "clc", "more", "drawnow", "close"):
         return []
     try:
-        values = [scope.value(argument) for argument in arguments]
-        code = _curves(name, values) if name in CURVES else _call(name, values)
+        code = _call(name, [scope.value(argument) for argument in arguments])
     except Untranslatable:
         return scope.octave(node)
     replaces = name in CURVES and _is_drawn_over(node, scope)
     return [Line("plt.figure()"), Line(code)] if replaces else [Line(code)]
 
 
-def _curves(name: str, values: list[Value]) -> str:
-    """`plot` and its kin take the same series in matplotlib, and their options as keywords."""
-    series, options = [], []
-    waiting = iter(values)
-    for value in waiting:
-        if option := LINE_OPTIONS.get((value.text or "").lower()):
-            options.append(f"{option}={next(waiting, string('')).source}")
-        elif value.shape in RANKS or re.fullmatch(
-            r"[-:.+o*xsd^v<>phkrgbymcw]{1,4}", value.text or ""
-        ):
-            series.append(value.source)
-        else:
-            raise Untranslatable
-    return f"plt.{name}({', '.join(series + options)})"
-
-
 def _call(name: str, values: list[Value]) -> str:
-    """A form's key has, for each argument, t for text or x for numbers, or else the text itself."""
-    kinds = "".join("t" if value.shape is Shape.TEXT else "x" for value in values)
-    if name == "legend" and set(kinds) == {"t"}:
-        texts = [value.source for value in values]
-        lowered = [(value.text or "").lower() for value in values]
-        texts = texts[: lowered.index("location")] if "location" in lowered else texts
-        return f"plt.legend([{', '.join(texts)}])"
-    words = " ".join(value.text or "?" for value in values)
-    template = PLOTS.get(f"{name} {words}") or PLOTS.get(f"{name}({kinds})")
-    if not template:
+    if any(value.shape not in (*RANKS, Shape.TEXT, Shape.CELL) for value in values):
         raise Untranslatable
-    values = [string(_mathematics(v.text)) if v.text else v for v in values]
-    code = py(template, **{letter: v.code for letter, v in zip("abcde", values, strict=False)})
-    return Value(code, values[0].type if values else string("").type).source
+    words = [(value.text or "?").lower() for value in values]
+    is_option = [word in LINE_OPTIONS or word == "location" for word in words]
+    count = [*is_option, True].index(True)
+    pairs = zip(words[count::2], values[count + 1 :: 2], strict=False)
+    options = [f"{LINE_OPTIONS[word]}={v.source}" for word, v in pairs if word in LINE_OPTIONS]
+    given = values[:count]
+    if name in CURVES:  # these take the same series in matplotlib, and options as keywords
+        if not all(re.fullmatch(r"[-:.+o*xsd^v<>phkrgbymcw]{1,4}|\?", w) for w in words[:count]):
+            raise Untranslatable
+        series = [value.source for value in given]
+        if sum(value.shape is not Shape.TEXT for value in given) == 1:  # Octave counts from 1
+            series.insert(
+                0, colon(whole(1), None, extent(given[0], 0, RANKS.get(given[0].shape) or 1)).source
+            )
+        return f"plt.{name}({', '.join(series + options)})"
+    given = [string(_mathematics(value.text)) if value.text else value for value in given]
+    if name == "legend" and given and all(value.shape is Shape.TEXT for value in given):
+        return f"plt.legend([{', '.join(value.source for value in given)}])"
+    kinds = "".join({Shape.TEXT: "t", Shape.SCALAR: "s"}.get(value.shape, "x") for value in given)
+    keys = f"{name} {' '.join(words)}", f"{name}({kinds})", f"{name}({kinds.replace('s', 'x')})"
+    for key in filter(PLOTS.__contains__, keys):
+        codes = {letter: value.code for letter, value in zip("abcd", given, strict=False)}
+        return ast.unparse(py(PLOTS[key], **codes))
+    raise Untranslatable
 
 
 def _mathematics(label: str) -> str:

@@ -8,25 +8,25 @@ from pyport.octave.parser import unescape
 from pyport.translate.builtins import apply
 from pyport.translate.kinds import RANKS, TEXT, Element, Shape, Untranslatable
 from pyport.translate.operators import concatenate
-from pyport.translate.scope import Line, indented
-from pyport.translate.values import Value, escaped, py, string
+from pyport.translate.scope import Line, Scope, indented
+from pyport.translate.values import Value, escaped, string
 
 _CONVERSION = re.compile(r"(%[-+ 0#]*\d*(?:\.\d*)?l?[a-zA-Z%*])")
-_WIDTH = 64  # of each literal in a long string
+_WIDTH = 70  # of each literal in a long string
 
 
-def printed(values: list[Value]) -> list[Line]:
+def printed(values: list[Value], scope: Scope) -> list[Line]:
     """`printf(...)`."""
     template = _template(values)
-    text, rows = _filled(template.removesuffix("\n"), values[1:])
+    text, rows = _filled(template.removesuffix("\n"), values[1:], scope)
     end = "" if template.endswith("\n") else ', end=""'
     line = Line(f"print({text}{end})".replace('print("")', "print()"))
     return [Line(f"{rows}:"), *indented([line])] if rows else [line]
 
 
-def formatted(values: list[Value]) -> Value:
+def formatted(values: list[Value], scope: Scope) -> Value:
     """`sprintf(...)`."""
-    text, rows = _filled(_template(values), values[1:])
+    text, rows = _filled(_template(values), values[1:], scope)
     return Value(ast.Name(f'"".join({text} {rows})' if rows else text), TEXT)
 
 
@@ -36,7 +36,7 @@ def _template(values: list[Value]) -> str:
     return unescape(values[0].text)
 
 
-def _filled(template: str, values: list[Value]) -> tuple[str, str]:
+def _filled(template: str, values: list[Value], scope: Scope) -> tuple[str, str]:
     """A string's literal, and the loop that repeats it if there are numbers to spare."""
     pieces = _CONVERSION.split(template)
     slots = sum(piece != "%%" for piece in pieces[1::2])
@@ -47,11 +47,11 @@ def _filled(template: str, values: list[Value]) -> tuple[str, str]:
         if not slots or not values or any(value.shape is Shape.TEXT for value in values):
             raise Untranslatable("the format and the values do not pair up")
         numbers = concatenate(";", [_column(value) for value in values])
-        each = numbers._replace(code=ast.Name("number_"))
-        values = [each._replace(code=py(f"numbers_[{k}]")) for k in range(slots)]
-        rows = f"for numbers_ in np.reshape({numbers.source}, (-1, {slots}))"
-        if slots == 1:
-            values, rows = [each], f"for number_ in {numbers.source}"
+        name = scope.fresh("value" if slots == 1 else "values")
+        items = [name] if slots == 1 else [f"{name}[{k}]" for k in range(slots)]
+        values = [numbers._replace(code=ast.Name(item)) for item in items]
+        groups = numbers.source if slots == 1 else f"np.reshape({numbers.source}, (-1, {slots}))"
+        rows = f"for {name} in {groups}"
     waiting = iter(values)
     words = []
     for k, piece in enumerate(pieces):

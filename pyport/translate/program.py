@@ -39,7 +39,9 @@ class Program:
     def __init__(self, file: MFile, *, is_beside: bool = False) -> None:
         self.seen: Observations = {}
         self.is_beside = is_beside  # whether the draft goes in the folder of the Octave file
-        self.routines = {m.name: _routines(m) for m in file.family if not m.script}
+        # A sibling that does not parse is Octave's to report, if it is ever called.
+        members = [m for m in file.family if m is file or m.nodes and not m.script]
+        self.routines = {member.name: _routines(member) for member in members}
         self.main = self.routines[file.name][0]
         self.signatures: dict[Routine, Signature] = {}  # of each routine that is needed
         self.fewest: dict[Routine, int] = {}  # arguments that it can be called with

@@ -22,7 +22,7 @@ Variables = dict[str, Type]
 # Names that a draft's own code needs, and those that linters take for digits.
 _TAKEN = """
     np plt scipy math os copy len range int float complex str bool dict print format max abs
-    number_ numbers_ outputs_ saved_ l I O
+    l I O
 """
 _RESERVED = {*keyword.kwlist, *_TAKEN.split(), *HELPERS, "__name__"}
 
@@ -169,6 +169,12 @@ class Scope:
     def name(self, variable: str) -> str:
         return self.program.variable(variable)
 
+    def fresh(self, name: str) -> str:
+        """A name for a variable of the draft's own."""
+        return (
+            self.fresh(name + "_") if name in {*self.variables, *self.routine.variables} else name
+        )
+
     def read(self, variable: str) -> Value:
         kind = self.variables[variable]
         code = plus(ast.Name(self.name(variable)), kind.shift)
@@ -190,5 +196,6 @@ class Scope:
 
     def octave(self, node: Node) -> list[Line]:
         """The node's Octave, as comments."""
-        text = self.routine.file.text[node.span.start : node.span.end]
+        text, (*_, start, end) = self.routine.file.text, node.span
+        text = text[start : end + text.startswith(";", end)]
         return [Line(comment=f"# {line.strip()}".rstrip()) for line in text.split("\n")]
