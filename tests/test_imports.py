@@ -11,7 +11,7 @@ import pyport
 
 ROWS = [
     {"__init__", "__main__", "cli", "commands"},
-    {"api"},
+    {"api", "fitted"},
     {"view"},
     {"course"},
     {"translate", "fitting"},

@@ -46,6 +46,7 @@ class Child(Channel):
         environment: Mapping[str, str],
         folder: str | None = None,
         inbox: Inbox | None = None,
+        grandchild: bool = False,
     ) -> None:
         (reading, their_writing), (their_reading, writing) = os.pipe(), os.pipe()
         super().__init__(reading, writing, inbox)
@@ -60,8 +61,10 @@ class Child(Channel):
                 stdin=their_reading,
                 stdout=their_writing,
                 stderr=subprocess.DEVNULL,
-                # Away from the terminal, so that Ctrl-C reaches the parent alone.
-                start_new_session=True,
+                # Away from the terminal, so that Ctrl-C reaches the parent alone. A grandchild
+                # stays in its parent's session, where it can be found if that one is killed.
+                start_new_session=not grandchild,
+                process_group=0 if grandchild else None,
                 creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
             )
         finally:

@@ -155,7 +155,7 @@ class Helper:
 
     def _ready_spare(self, order: Order) -> Child:
         if self.spare is None or not self.spare.alive:
-            self.spare = Child(job.__name__, os.environ, inbox=self.caller.inbox)
+            self.spare = Child(job.__name__, os.environ, inbox=self.caller.inbox, grandchild=True)
         self.spare.send(Order(order.preload))
         return self.spare
 

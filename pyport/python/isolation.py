@@ -29,10 +29,6 @@ class Outcome(NamedTuple):
     finished: bool = False  # it ran to its end
     fault: str | None = None  # the traceback, if it raised or could not be sent or loaded
 
-    @property
-    def answer(self) -> Any:
-        return self.answers[-1] if self.answers else None
-
 
 class Setting(NamedTuple):
     """What the jobs of one run have in common."""
