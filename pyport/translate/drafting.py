@@ -46,8 +46,7 @@ class Translation(NamedTuple):
     def is_done(self) -> bool:
         """Whether it is complete, and matches."""
 
-
-return not self.draft.gaps and all(result.verdict == "match" for result in self.results)
+        return not self.draft.gaps and all(result.verdict == "match" for result in self.results)
 
 
 def translate(job: Job) -> Translation | Finding:
