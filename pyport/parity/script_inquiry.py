@@ -121,7 +121,7 @@ class Inquiry:
         pairs = [pair for pair in draft.open if pair.octave not in known]
         if draft.crash and pairs and (self._examined.crash or draft.run.skips):
             crash = draft.crash[1]
-            return Standing({result.key: crash for result in draft.script.results}, crash)
+            return Standing({pair.octave.key: crash for pair in pairs}, crash)
         gaps = (pair.difference.gap if pair.difference else np.inf for pair in pairs)
         flaws = {
             pair.octave.key: draft.finding(pair)

@@ -44,7 +44,8 @@ def judge_script(
     examined = examine({})
     result = examined.verdict(blank)
     yield result
-    seconds = min(seconds, 1 + 5 * examined.run.seconds)  # an edit may make a loop endless
+    if not examined.run.skips:  # an edit may make a loop endless
+        seconds = min(seconds, 1 + 5 * examined.run.seconds)
     try:
         yield from _explained(result, blank, examined, Inquiry(examined, examine), options)
     except Exception:
@@ -62,7 +63,7 @@ def _explained(
     curable = not examined.crash or examined.crash[1].cause is PortCause.EXCEPTION
     curable &= not causes & {PortCause.SOLVER, PortCause.CONVENTION}
     if options.explain and curable and examined.run.seconds < options.seconds / 4:
-        explanation = inquiry.mended(result.explanation, options.seconds)
+        explanation = inquiry.mended(result.explanation, options.seconds / 2)
         again = examined.verdict(blank)
         if again.verdict != result.verdict:
             explanation = replace(explanation, octave=again.explanation.octave)

@@ -18,6 +18,7 @@ from pyport.parity.script_causes import Named, ScriptCause
 from pyport.parity.wanted import Script, Wanted
 from pyport.python.failures import failure_from, syntax_failure
 from pyport.python.observer import Observation
+from pyport.python.origins import Role
 from pyport.python.subject import Subject
 from pyport.python.toplevel import Skip
 from pyport.python.whole import WholeRun
@@ -83,17 +84,29 @@ class Examined:
 
     @cached_property
     def crash(self) -> tuple[Pair, Finding] | None:
-        """The first failure that a result depends on; or may, if nothing else is wrong."""
+        """The first failure that a result depends on, with that result."""
         for pair in self.open:
             if pair.fate is Fate.LOST and pair.python and pair.python.doubt:
                 return pair, self._failure(pair.python.doubt)
-        unsettled = [pair for pair in self.open if pair.fate is not Fate.DIFFERS]
-        if not unsettled or self.wrong:
+        # A value of another name is taken for a result only if failures explain all that is amiss.
+        lost = [self._lost_in_place_of(pair) for pair in self.open]
+        return (self.open[0], self._failure(lost[0])) if lost and lost[0] and all(lost) else None
+
+    def _lost_in_place_of(self, pair: Pair) -> Skip | None:
+        """A failure between the counterparts of the results before and after this one."""
+        if pair.python and pair.fate is not Fate.CONTESTED:
             return None
-        # What a figure gives is in doubt too, but is hardly a result that is missing.
-        skips = (one.doubt for one in self.run.observations if one.doubt in self.run.skips)
-        failures = [self._failure(skip) for skip in dict.fromkeys(skips) if skip]
-        return (unsettled[0], failures[0]) if failures else None
+        observations, k = self.run.observations, self.pairs.index(pair)
+        before, after = (
+            [observations.index(p.python) for p in some if p.python in observations and p.python]
+            for some in (self.pairs[:k], self.pairs[k + 1 :])
+        )
+        for place, one in enumerate(observations):
+            between = max(before, default=-1) < place < min(after, default=len(observations))
+            if one.doubt in self.run.skips and one.origin.role is not Role.PASSED:
+                if between or isinstance(one.origin.node, ast.Pass):  # a cell that does not parse
+                    return one.doubt
+        return None
 
     def finding(self, pair: Pair) -> Finding:
         if pair.fate is Fate.DIFFERS:
@@ -127,11 +140,6 @@ class Examined:
         used = frozenset(convention for pair in pairs for convention in pair.conventions)
         allowed = Allowance(used, self.script.leeway.tolerance if loose else None)
         findings = self._remarks()
-        for skip in self.run.skips[:1]:
-            failure = self._failure(skip)
-            if failure.cause is not ScriptCause.STOOD_IN:
-                facts = {"place": self.place(failure.file, failure.line), "finding": failure}
-                findings.append(Finding(ScriptCause.FAILS_ASIDE, facts))
         return replace(
             result, verdict="match", compared=count, allowed=allowed, findings=(*findings,)
         )
@@ -142,6 +150,11 @@ class Examined:
         remarks = [Finding(ScriptCause.PAIRED, {"pairs": pairs})] if pairs else []
         if left_out := self.script.left_out:
             remarks.append(Finding(ScriptCause.NOT_COMPARED, {"left_out": left_out}))
+        for skip in () if self.crash else self.run.skips[:1]:
+            failure = self._failure(skip)
+            if failure.cause is not ScriptCause.STOOD_IN:
+                facts = {"place": self.place(failure.file, failure.line), "finding": failure}
+                remarks.append(Finding(ScriptCause.FAILS_ASIDE, facts))
         return remarks
 
     def _conventions(self) -> list[Finding]:

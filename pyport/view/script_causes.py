@@ -84,8 +84,8 @@ def _not_compared(facts: _Facts) -> str:
 def _aside(facts: _Facts) -> str:
     place, finding = facts["place"], facts["finding"]
     words = worded if isinstance(finding.cause, ScriptCause) else port_causes.worded
-    where = f"{Path(place.file).name}, {_line(place)}" if place else "A statement"
-    return f"No result depends on {where}, which did not run to its end. {words(finding)[1]}"
+    where = f"{Path(place.file).name}, {_line(place)}" if place else "a statement"
+    return f"Besides, {where} did not run to its end. {words(finding)[1]}"
 
 
 _WORDS: dict[Cause, tuple[str, Callable[[_Facts], str]]] = {
@@ -115,7 +115,7 @@ _WORDS: dict[Cause, tuple[str, Callable[[_Facts], str]]] = {
             + "."
         ),
     ),
-    ScriptCause.LOST: ("", lambda f: f"Without that, Octave's {_result(f['result'])} is not met."),
+    ScriptCause.LOST: ("", lambda f: f"That leaves nothing for Octave's {_result(f['result'])}."),
     ScriptCause.STOOD_IN: (
         "figure or prompt",
         lambda _: (
