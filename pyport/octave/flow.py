@@ -38,6 +38,8 @@ RANDOM = frozenset(
 FIGURES = frozenset(DRAWING)
 
 _IDLE = ("columns", "length", "numel", "rows", "size", "zeros")  # they compute no result
+# Past the solution and its cost, their outputs say only how Octave's own search went.
+_OPTIMISERS = ("fminbnd", "fmincon", "fminsearch", "fminunc", "fsolve", "fzero", "sqp")
 _JUMPED = ""  # among tainted names: whether we get here at all is tainted
 
 
@@ -142,7 +144,8 @@ def never_used(script: MFile) -> list[tuple[str, Node]]:
                 targets = [name for name in map(tree.root, node.targets) if name]
                 read.update(set(_reads(node)) - {*targets})
                 is_setting = node is command and is_literal(node)
-                computed += [] if is_setting or tree.root(node.value) in _IDLE else targets
+                answers = targets[:2] if tree.root(node.value) in _OPTIMISERS else targets
+                computed += [] if is_setting or tree.root(node.value) in _IDLE else answers
                 unread = {n: by for n, by in unread.items() if n not in _reads(node)}
                 lost += [(n, unread.pop(n)) for n in targets if n in unread and node is command]
             elif not (isinstance(node, tree.Evaluate) and tree.root(node.value) in FIGURES - own):

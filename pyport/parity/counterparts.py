@@ -19,6 +19,8 @@ from pyport.python.edits import last_name
 from pyport.python.observer import Observation
 from pyport.python.origins import Role
 
+NEAR = 0.25  # of the largest element: a value may be meant for a result that it is so near to
+
 _INDEXERS = {"argmax", "argmin", "argsort", "argwhere", "nanargmax", "nanargmin", "where", "index"}
 _INDEXERS |= {"nonzero", "flatnonzero", "searchsorted", "idxmax", "idxmin", "unravel_index"}
 _OF_SIZE = (None, Mismatch.VALUE, Mismatch.ROUNDING)
@@ -117,7 +119,7 @@ class Counterparts:
                 )
         near = [self.pair(result, one) for one in self.strays(result, shown=False)]
         nearest = min(near, key=_gap, default=None)
-        if nearest and _gap(nearest) < 0.5 and not result.is_plain:
+        if nearest and _gap(nearest) < NEAR and not result.is_plain:
             return nearest._replace(fate=Fate.MISSING)
         return Pair(result, Fate.MISSING)
 
@@ -178,6 +180,8 @@ class Counterparts:
                 continue
             if self._agrees(result, one) or self._is_a_step(one) or self._is_amiss(result, one):
                 continue
+            if self._is_nearer_to_another(result, one):
+                continue
             is_an_end = one.shown or not one.origin.read_later
             if self.is_explained(one):  # as what Octave's variable held earlier
                 is_rival = is_an_end and not (one.successor or others or self._agreeing(result))
@@ -214,9 +218,24 @@ class Counterparts:
                 return True
         return False
 
+    def _is_nearer_to_another(self, result: Wanted, python: Observation) -> bool:
+        """A value stands for one result of its name only, and the port may lack the others."""
+        unmet = [r for r in self._script.results if r is result or not self._agreeing(r)]
+        gaps = {r: _gap(self.pair(r, python)) for r in unmet}
+        versions = [r for r in unmet if r.variable == result.variable]
+        if len(versions) <= len(self._namesakes_left(result)):
+            versions = []
+        unnamed = [r for r in unmet if gaps[r] < NEAR and not self._namesakes_left(r)]
+        return any(gaps[other] < gaps[result] for other in (*versions, *unnamed))
+
+    def _namesakes_left(self, result: Wanted) -> list[Observation]:
+        named = (one for one in self._values if self.is_namesake(result, one))
+        return [one for one in named if not self.is_explained(one) and not self._is_a_step(one)]
+
     def _lost(self, result: Wanted) -> Observation | None:
         named = (one for one in self._observations if self.is_namesake(result, one))
-        return next((one for one in named if one.doubt), None)
+        # To fail at printing a variable takes nothing from its value.
+        return next((o for o in named if o.doubt and o.origin.role is Role.ASSIGNED), None)
 
     def _piecewise(self, result: Wanted) -> Pair | None:
         """A printed part by its whole; a short vector by its numbers; or those by the vector."""

@@ -15,6 +15,7 @@ class Named(NamedTuple):
 
     variable: str  # empty for an expression
     place: Place | None
+    part_of: str = ""  # the variable that the expression selects from
 
 
 class ScriptCause(Cause):

@@ -2,7 +2,7 @@
 
 import ast
 import copy
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 
@@ -11,6 +11,7 @@ import numpy as np
 from pyport.core.causes import PortCause
 from pyport.core.explanation import Evidence, Explanation, Fault, Lead, Lesson, Parting
 from pyport.core.findings import Finding
+from pyport.core.results import Result
 from pyport.explain.drafts import Drafts, Edit, Edits
 from pyport.explain.evidence import evidence_of
 from pyport.explain.mending import Mender, Standing
@@ -19,12 +20,14 @@ from pyport.explain.parting import first_parting
 from pyport.explain.patches import changes
 from pyport.explain.places import octave_place
 from pyport.idioms.entry import Idiom
+from pyport.idioms.matching import REPAIRS
+from pyport.idioms.slips import LOOSE, REMOVED
 from pyport.parity.counterparts import Fate
 from pyport.parity.script_verdict import Examined
 from pyport.python.edits import Code, Overlap
 from pyport.python.observer import Observation
 from pyport.python.origins import Scope
-from pyport.python.scanner import names_in
+from pyport.python.slices import statements_behind, steps_to, top_statements
 from pyport.python.source import Source, parse
 from pyport.python.tracing import Probes, Traced, Tracer
 
@@ -42,6 +45,7 @@ class Inquiry:
         self._examined, self._rerun, self._sources = examined, rerun, examined.sources
         self._reference = examined.script.reference
         self._drafted: dict[frozenset[Edit], Examined] = {frozenset(): examined}
+        self._standings: dict[frozenset[Edit], Standing | None] = {}
         # For a result that no value passes for, those that it might be are tried.
         self._suspects = {
             pair.octave: [pair.python] if pair.python else [] for pair in examined.wrong
@@ -58,7 +62,7 @@ class Inquiry:
         """At the first value that differs, of those that the first wrong result comes from."""
         wrong = self._examined.wrong[0].python
         assert wrong
-        steps = _steps_to([wrong])
+        steps = steps_to([wrong])
         spots = {(one.file, one.line) for one in steps}
         traced = self._traced(wrong.origin.scope)
         traced = traced._replace(steps=[step for step in traced.steps if step.site[:2] in spots])
@@ -94,15 +98,28 @@ class Inquiry:
         after = self._draft(mending.edits) if mending.cures else None
         if not after:
             return placed
+        first = examined.wrong[:1]
         self._convict(after)
+        if examined.wrong[:1] != first:
+            placed = examined.verdict(Result("", "")).explanation
         faults = []
         for edits, findings in mending.cures:
             lines = tuple(dict.fromkeys(self._sources[e.file].place(e.line) for e in edits))
             lesson = Lesson(edits[0].idiom.name, edits[0].idiom.note)
             faults.append(Fault(lines, None, findings or (Finding(PortCause.WRONG_VALUE),), lesson))
         explanation = replace(placed, faults=tuple(faults))
-        if not (after.wrong or after.crash) and not any(placed.python in f.lines for f in faults):
-            explanation = replace(explanation, python=faults[0].lines[0])
+        # The line to look at is that of the repair which settles the result that the verdict names.
+        lead = (
+            examined.crash[0] if examined.crash else (examined.wrong or examined.open)[0]
+        ).octave
+        if all(pair.octave is not lead for pair in after.open):
+            fewer = (tuple(e for e in mending.edits if e not in c.edits) for c in mending.cures)
+            needed = [lead.key in self._flaws_with(edits) for edits in fewer]
+            lines = [
+                line for f, is_so in zip(faults, needed, strict=True) if is_so for line in f.lines
+            ]
+            if lines and placed.python not in lines:
+                explanation = replace(explanation, python=lines[0])
         if after.open:
             return explanation
         home = examined.run.program.workspace.home
@@ -114,6 +131,15 @@ class Inquiry:
         return float(np.clip(200 * self._examined.run.seconds, 2, 30))
 
     def standing(self, edits: Edits, case: int) -> Standing | None:
+        if frozenset(edits) not in self._standings:
+            self._standings[frozenset(edits)] = self._standing(edits)
+        return self._standings[frozenset(edits)]
+
+    def _flaws_with(self, edits: Edits) -> Collection[str]:
+        standing = self.standing(edits, 0)
+        return standing.flaws if standing else ()
+
+    def _standing(self, edits: Edits) -> Standing | None:
         draft = self._draft(edits)
         if not draft:
             return None
@@ -132,12 +158,26 @@ class Inquiry:
         return Standing(flaws, None, sum(1 + float(np.log1p(min(gap, 1e300))) for gap in gaps))
 
     def directed(self, edits: Edits, case: int, standing: Standing) -> list[Edit]:
-        return [] if standing.crash else list(self._settings())
+        """A run may be slow, so the edits behind the first result that is wrong come first."""
+        if standing.crash:
+            return []
+        ends = next((ends for r, ends in self._suspects.items() if r.key in standing.flaws), [])
+        behind = statements_behind(ends, self._sources)
+        offered = self._drafts.offered
+        named = [i for i in REPAIRS if i not in LOOSE and i is not REMOVED and i in offered]
+        near = [
+            edit
+            for idiom in named
+            for edit in offered[idiom]
+            for file, node in behind
+            if edit.file == file and node.lineno <= edit.line <= (node.end_lineno or 0)
+        ]
+        return [*self._settings(steps_to(ends)), *near]
 
-    def _settings(self) -> Iterator[Edit]:
+    def _settings(self, steps: list[Observation]) -> Iterator[Edit]:
         """Octave's number in place of a like-named one that the port types in."""
         examined = self._examined
-        for one in self._steps:
+        for one in steps:
             match one.origin.node:
                 case ast.Assign([ast.Name()], ast.Constant(int() | float() as own) as number):
                     numbers = [
@@ -164,29 +204,13 @@ class Inquiry:
 
     @cached_property
     def _steps(self) -> list[Observation]:
-        return _steps_to([one for suspects in self._suspects.values() for one in suspects])
+        return steps_to([one for suspects in self._suspects.values() for one in suspects])
 
     @cached_property
     def _drafts(self) -> Drafts:
-        """The statements that mention what the suspects come from, and the functions they name."""
-        tops = [(file, node) for file, source in self._sources.items() for node in source.tree.body]
         if self._examined.crash:
-            return Drafts(self._sources, tops)
-        names = {name for one in self._steps for name in (one.variable, one.origin.scope.function)}
-        spots = {(one.file, one.line) for one in self._steps}
-        kept = [
-            (file, node)
-            for file, node in tops
-            if not isinstance(node, ast.FunctionDef | ast.ClassDef)
-            if any((file, line) in spots for line in range(node.lineno, (node.end_lineno or 0) + 1))
-            or not isinstance(node, ast.Expr)
-            and names & names_in(node)
-        ]
-        names.update(name for one in self._steps for name in names_in(one.origin.node))
-        while more := [t for t in tops if t not in kept and getattr(t[1], "name", None) in names]:
-            kept += more
-            names.update(name for _, node in more for name in names_in(node))
-        return Drafts(self._sources, [top for top in tops if top in kept])
+            return Drafts(self._sources, top_statements(self._sources))
+        return Drafts(self._sources, statements_behind(self._steps, self._sources))
 
     def _draft(self, edits: Edits) -> Examined | None:
         key = frozenset(edits)
@@ -213,10 +237,6 @@ class Inquiry:
 
     def _pairing(self, traced: Traced) -> Pairing:
         return Pairing(self._examined.script.trace, traced, self._examined.synonyms, {})
-
-
-def _steps_to(ends: list[Observation]) -> list[Observation]:
-    return list(dict.fromkeys(one for end in ends for one in (end, *end.ancestors)))
 
 
 def _with(source: Source, code: str, tree: ast.Module) -> Source:

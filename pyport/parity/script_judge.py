@@ -20,6 +20,8 @@ from pyport.python.program import Workspace
 from pyport.python.source import Source
 from pyport.python.whole import WholeRun
 
+_NO_FAULTS = (PortCause.SOLVER, PortCause.CONVENTION)
+
 
 def judge_script(
     blank: Result,
@@ -61,14 +63,11 @@ def _explained(
         result = replace(result, explanation=inquiry.placed(result.explanation))
         yield result
     curable = not examined.crash or examined.crash[1].cause is PortCause.EXCEPTION
-    curable &= not causes & {PortCause.SOLVER, PortCause.CONVENTION}
+    curable &= result.findings[:1] != () and result.findings[0].cause not in _NO_FAULTS
     if options.explain and curable and examined.run.seconds < options.seconds / 4:
         explanation = inquiry.mended(result.explanation, options.seconds / 2)
-        again = examined.verdict(blank)
-        if again.verdict != result.verdict:
-            explanation = replace(explanation, octave=again.explanation.octave)
-        if explanation.faults:
-            result = replace(again, explanation=explanation)
+        if explanation.faults:  # which may have shown that a result differs
+            result = replace(examined.verdict(blank), explanation=explanation)
             yield result
     if options.evidence and ScriptCause.STOPPED not in causes:
         yield replace(result, evidence=inquiry.evidence(result.explanation.parting))

@@ -1,6 +1,7 @@
 """The verdict on the port of a whole script, from one run of it."""
 
 import ast
+import math
 from dataclasses import replace
 from functools import cached_property
 
@@ -15,10 +16,12 @@ from pyport.core.results import Result, Verdict
 from pyport.explain.places import octave_place
 from pyport.parity.counterparts import Counterparts, Fate, Pair
 from pyport.parity.script_causes import Named, ScriptCause
+from pyport.parity.verdict import SOLVER_GAP
 from pyport.parity.wanted import Script, Wanted
 from pyport.python.failures import failure_from, syntax_failure
 from pyport.python.observer import Observation
 from pyport.python.origins import Role
+from pyport.python.slices import Statements, statements_behind, top_statements
 from pyport.python.subject import Subject
 from pyport.python.toplevel import Skip
 from pyport.python.whole import WholeRun
@@ -68,12 +71,13 @@ class Examined:
             pair = (self.wrong or self.open)[0]
             python = pair.rival or pair.python
             place = self.place(python.file, python.line) if python else None
-            verdict = "differ" if self.wrong else verdict
-            findings = [
-                *self._conventions(),
-                self.finding(pair),
-                *self._solver(self.wrong or [pair]),
-            ]
+            findings = [*self._conventions(), self.finding(pair)]
+            solver = self._solver(self.wrong or [pair]) if len(findings) == 1 else None
+            if solver and self.wrong and solver.facts["near"] and not self.script.leeway.tolerance:
+                findings.insert(0, solver)
+            else:
+                verdict = "differ" if self.wrong else verdict
+                findings += [solver] if solver else []
         others = [other for other in self.open if other is not pair]
         for cause, wrong in ((ScriptCause.ALSO_WRONG, True), (ScriptCause.ALSO_OPEN, False)):
             if results := [self._octave(p.octave) for p in others if _is_wrong(p) == wrong]:
@@ -165,12 +169,24 @@ class Examined:
             return []
         return [Finding(PortCause.CONVENTION, {"conventions": used})]
 
-    def _solver(self, pairs: list[Pair]) -> list[Finding]:
-        gaps = [pair.difference.gap for pair in pairs if pair.difference]
-        imports = {name for source in self.sources.values() for name in source.imports}
-        if gaps and max(gaps) < 1 and (self.script.reference.solver or imports & _SOLVERS):
-            return [Finding(PortCause.SOLVER, {"gap": max(gaps)})]
-        return []
+    def _solver(self, pairs: list[Pair]) -> Finding | None:
+        gap = max(pair.difference.gap if pair.difference else math.inf for pair in pairs)
+        if 0 < gap < math.inf and all(p.python and self._is_solved(p.python) for p in pairs):
+            return Finding(PortCause.SOLVER, {"gap": gap, "near": gap <= SOLVER_GAP})
+        return None
+
+    def _is_solved(self, value: Observation) -> bool:
+        """Whether a solver is behind it. Of Octave's, it is known only that the script has one."""
+
+        def has_a_solver(statements: Statements) -> bool:
+            imports = [n for _, n in statements if isinstance(n, ast.Import | ast.ImportFrom)]
+            modules = [getattr(node, "module", None) or "" for node in imports]
+            names = [*modules, *(alias.name for node in imports for alias in node.names)]
+            return any(_SOLVERS.intersection(name.split(".")) for name in names)
+
+        if has_a_solver(top_statements(self.sources)):
+            return has_a_solver(statements_behind([value], self.sources))
+        return self.script.reference.solver
 
     def _failure(self, skip: Skip) -> Finding:
         file, line, error = skip.file, skip.line, skip.error
@@ -195,7 +211,8 @@ class Examined:
 
     def _octave(self, value: Wanted) -> Named:
         reference = self.script.reference
-        return Named(value.variable, octave_place(reference, reference.file, value.line))
+        place = octave_place(reference, reference.file, value.line)
+        return Named(value.variable, place, value.whole.variable if value.whole else "")
 
     def _python(self, value: Observation) -> Named:
         return Named(value.variable, self.place(value.file, value.line))

@@ -74,9 +74,9 @@ class Observer:
         self._counts[number] += 1
         few = self._counts[number] <= MAX_VERSIONS
         if few and not self._depth:
-            self._note(self.origins[number], _copy(value))
+            self._note(self.origins[number], value)
             return value
-        if few and self.origins[number].each_pass:
+        if few and self.origins[number].each_pass and self.origins[number].role is not Role.LENT:
             self._passes.append((number, _copy(value)))
         self._waiting.pop(number, None)
         self._waiting[number] = value
@@ -99,7 +99,9 @@ class Observer:
                 early = self._observed(origin, origin.variable, value)
                 early.early, early.shown = True, origin.role is Role.SHOWN
         # A variable that a loop shows now and then is judged on its last value.
-        for number in sorted(self._waiting, key=lambda k: self.origins[k].role is Role.SHOWN):
+        for number in sorted(
+            self._waiting, key=lambda k: self.origins[k].role is not Role.ASSIGNED
+        ):
             origin = self.origins[number]
             latest = self._latest.get((origin.home, origin.variable))
             if self._counts[number] > MAX_VERSIONS and not origin.variable:
@@ -107,7 +109,7 @@ class Observer:
             if origin.role is Role.SHOWN and latest and latest.origin.loop is origin.loop:
                 latest.shown = True
             else:
-                self._note(origin, _copy(self._waiting[number]))
+                self._note(origin, self._waiting[number])
         for one in self.observations[first:]:  # a pass reads what the pass before it left
             left = self.inputs(one.origin.scope, one.origin.reads)
             one.carried = [other for other in left if other is not one and other.origin.loop]
@@ -127,7 +129,7 @@ class Observer:
 
     def lose(self, origins: Iterable[Origin], skip: Skip) -> None:
         """Note the values that a statement which failed would have given."""
-        for origin in origins:
+        for origin in (origin for origin in origins if origin.role is not Role.LENT):
             lost = self._observed(origin, origin.variable, None)
             lost.doubt, lost.shown = skip, origin.role is Role.SHOWN
             if origin.role is Role.ASSIGNED:
@@ -142,15 +144,22 @@ class Observer:
     def _note(self, origin: Origin, value: Any) -> None:
         latest = self._latest.get((origin.home, origin.variable))
         shown = origin.role is Role.SHOWN
-        if shown and latest and (latest.doubt or _same(latest.value, value)):
-            latest.shown = True
+        if origin.role is Role.LENT and not latest:
+            return
+        value = _copy(value)
+        if (
+            origin.role is not Role.ASSIGNED
+            and latest
+            and (latest.doubt or _same(latest.value, value))
+        ):
+            latest.shown |= shown
         elif value is not _UNSEEN and (value is not None or origin.variable):
             # A parameter that is only printed is no variable of the script.
             is_variable = origin.role is Role.ASSIGNED or latest
             new = self._observed(origin, origin.variable if is_variable else "", value)
             new.shown = shown
             if is_variable:
-                new.typed &= not shown
+                new.typed &= origin.role is Role.ASSIGNED
                 self._succeed(new)
 
     def _observed(self, origin: Origin, variable: str, value: Any) -> Observation:

@@ -23,6 +23,7 @@ class Role(Enum):
     ASSIGNED = auto()
     SHOWN = auto()
     PASSED = auto()  # to a call whose answer is dropped, such as a plot
+    LENT = auto()  # to a call, which may change it in place
 
 
 class Scope(NamedTuple):
@@ -59,7 +60,7 @@ class Prober(ast.NodeTransformer):
 
     def __init__(self, file: str, tree: ast.Module, origins: list[Origin]) -> None:
         self._origins, self._top = origins, Scope(file)
-        self._scope, self._body = self._top, tree
+        self._scope, self._last_reads = self._top, _last_reads(tree)
         self._is_script = True
         self._locals: set[str] = set()
         self._loops: list[ast.stmt] = []
@@ -76,10 +77,11 @@ class Prober(ast.NodeTransformer):
         own = list(_own_nodes(node))
         if any(isinstance(part, ast.Yield | ast.YieldFrom) for part in own):
             return node
-        outer = self._scope, self._body, self._is_script, self._locals, self._loops
+        outer = self._scope, self._last_reads, self._is_script, self._locals, self._loops
         answers = any(isinstance(part, ast.Return) and _is_answer(part.value) for part in own)
         self._is_script = not answers or not node.args.args or node.name in self._run_alone
-        self._scope, self._body, self._loops = Scope(self._top.file, node.name), node, []  # type: ignore[assignment]
+        self._scope, self._loops = Scope(self._top.file, node.name), []
+        self._last_reads = _last_reads(node)
         self._locals = {part.arg for part in own if isinstance(part, ast.arg)}
         self._locals |= {p.id for p in own if isinstance(p, ast.Name) and type(p.ctx) is ast.Store}
         self._locals -= {name for p in own if isinstance(p, ast.Global) for name in p.names}
@@ -88,7 +90,7 @@ class Prober(ast.NodeTransformer):
             leave = _statement(f"{OBSERVER}.leave({tuple(self._scope)!r}, locals())", node)
             docstring = int(ast.get_docstring(node) is not None and len(node.body) > 1)
             node.body[docstring:] = [ast.Try(node.body[docstring:], [], [], [leave])]
-        self._scope, self._body, self._is_script, self._locals, self._loops = outer
+        self._scope, self._last_reads, self._is_script, self._locals, self._loops = outer
         return node
 
     def visit_ClassDef(self, node: ast.ClassDef) -> ast.AST:
@@ -111,6 +113,8 @@ class Prober(ast.NodeTransformer):
     def visit_Assign(self, node: ast.stmt) -> list[ast.stmt]:
         names = dict.fromkeys(assigned(node) if self._is_script else ())
         numbers = {name: self._origin(Role.ASSIGNED, name, node, node) for name in names}
+        for name in _lent_in(node) if self._is_script else ():
+            numbers.setdefault(name, self._origin(Role.LENT, name, node, node))
         self._probe_shown(node)
         probes = (f"{OBSERVER}.see({number}, {name})" for name, number in numbers.items())
         return [node, *(_statement(probe, node) for probe in probes)]
@@ -141,7 +145,6 @@ class Prober(ast.NodeTransformer):
         loop = self._loops[0] if self._loops else None
         value = node if isinstance(node, ast.expr) else getattr(node, "value", None)
         whole = isinstance(node, ast.expr) or _rebinds(node)
-        later = (n for n in ast.walk(self._body) if isinstance(n, ast.Name) and n.id == name)
         since = loop.lineno if loop else (statement.end_lineno or 0) + 1
         origin = Origin(
             role,
@@ -153,7 +156,7 @@ class Prober(ast.NodeTransformer):
             whole and value is not None and _only_holds(value),
             loop,
             statement in self._apart,
-            any(type(n.ctx) is ast.Load and n.lineno >= since for n in later),
+            self._last_reads.get(name, 0) >= since,
         )
         self._origins.append(origin)
         return len(self._origins) - 1
@@ -201,6 +204,26 @@ def _rebinds(node: ast.stmt) -> bool:
 def _reads(node: ast.AST) -> set[str]:
     names = {n.id for n in ast.walk(node) if isinstance(n, ast.Name) and type(n.ctx) is ast.Load}
     return names | {*assigned(node)} if isinstance(node, ast.AugAssign) else names
+
+
+def _lent_in(statement: ast.stmt) -> list[str]:
+    call = getattr(statement, "value", None)
+    if not isinstance(call, ast.Call) or isinstance(statement, ast.Return):
+        return []
+    if last_name(call.func) in _PRINTERS:
+        return []
+    parts = [*call.args, getattr(call.func, "value", None)]
+    return [part.id for part in parts if isinstance(part, ast.Name)]
+
+
+def _last_reads(body: ast.AST) -> dict[str, int]:
+    """The last line that reads each name, other than to print or to plot it."""
+    parts = [body]
+    for part in parts:
+        if not isinstance(part, ast.Expr) or assigned(part):
+            parts += ast.iter_child_nodes(part)
+    reads = (part for part in parts if isinstance(part, ast.Name) and type(part.ctx) is ast.Load)
+    return {name.id: name.lineno for name in sorted(reads, key=lambda name: name.lineno)}
 
 
 def _apart_in(loop: ast.For) -> Iterator[ast.stmt]:

@@ -69,7 +69,7 @@ class _Observing(TopLevel):
             skip = next(s for s in self.skips if (s.file, s.line) == (source.file, line))
             self.failures.append(skip)
             node, names = ast.Pass(lineno=line), ["", *names_set_in(text)]
-            observer.lose((Origin(Role.SHOWN, scope, scope, name, node) for name in names), skip)
+            observer.lose((Origin(Role.ASSIGNED, scope, scope, name, node) for name in names), skip)
         observer.leave(scope, namespace)
 
     def _attempt(

@@ -1,6 +1,7 @@
 """One result with its words: what `check` gives to Python callers, and what every view shows."""
 
 import math
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -39,7 +40,7 @@ class Entry:
         names = [part for f in findings for part in _worded(f)[0].split(", ") if part]
         if self._has(PortCause.CONVENTION):
             return names[: len(findings[0].facts["conventions"])]
-        return list(dict.fromkeys(cause_names(self.data, names)))
+        return list(dict.fromkeys(cause_names(self._of_any_port, names)))
 
     @property
     def cause(self) -> str | None:
@@ -55,7 +56,8 @@ class Entry:
             lines += [] if finding in closing else self._sentences(finding)
         if result.label:
             lines.append(f"Case: {result.label} (one of {result.cases}).")
-        return "\n".join([*lines, *explanation_lines(result), *(_worded(f)[1] for f in closing)])
+        lines += explanation_lines(self._of_any_port)
+        return "\n".join([*lines, *(_worded(finding)[1] for finding in closing)])
 
     @property
     def max_error(self) -> float | None:
@@ -91,6 +93,12 @@ class Entry:
     def __repr__(self) -> str:
         cause = f" ({self.cause})" if self.cause else ""
         return f"{self.function} and {self.port}: {self.verdict}{cause}"
+
+    @cached_property
+    def _of_any_port(self) -> Result:
+        """The result without what only a script's has, as an explanation is worded."""
+        findings = (f for f in self.data.findings if not isinstance(f.cause, ScriptCause))
+        return replace(self.data, findings=tuple(findings))
 
     def _has(self, cause: PortCause) -> bool:
         return any(finding.cause is cause for finding in self.data.findings)

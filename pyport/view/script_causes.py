@@ -33,6 +33,8 @@ def _named(value: Named) -> str:
         return value.variable
     if value.variable:
         return f"{value.variable} ({_line(value.place)})"
+    if value.part_of:
+        return f"the part of {value.part_of} in {_line(value.place)}"
     return f"the value in {_line(value.place)}"
 
 
@@ -68,7 +70,9 @@ def _contested(facts: _Facts) -> str:
 def _paired(facts: _Facts) -> str:
     def pair(result: Named, python: Named) -> str:
         return _named(result) + (
-            "" if python.variable in ("", result.variable) else f" as {python.variable}"
+            ""
+            if python.variable in ("", result.variable, result.part_of)
+            else f" as {python.variable}"
         )
 
     return f"Results that agree: {listed(pair(*both) for both in facts['pairs'])}."
