@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from pyport.core.findings import Finding
 from pyport.core.runs import STATEMENT_BUDGET, Case, Reference, Run, Site
-from pyport.core.values import Array, Value, arrays_in, identical, outline, texts_in
+from pyport.core.values import Array, Value, arrays_in, identical, largest, outline, texts_in
 from pyport.octave import tree
 from pyport.octave.causes import OctaveCause
 from pyport.octave.driver import Outcome, Printed, printed_by, run_script
@@ -18,6 +18,7 @@ from pyport.parity.reference import describe
 
 MAX_NUMBERS = 5_000_000  # in one variable of a live run
 QUICK = 0.5  # seconds: a script that takes longer is not run again to measure its noise
+TINY = 1e-9  # unless it has a value so small that it may be nothing but noise
 
 _PATH = re.compile(r"""(^|['"=])(~[/\\]|/[^/\s]+/|[A-Za-z]:[/\\]|\\\\\w)""")
 _UNREPEATABLE = {OctaveCause.DRAWN: FIGURES, OctaveCause.RANDOM: RANDOM}
@@ -117,7 +118,8 @@ def _noise(
     limit: int,
 ) -> list[Array]:
     """From runs in which each top-level assignment is nudged."""
-    seeds = range(1, FEW + 1) if outcome.seconds < QUICK else ()
+    may_be_zero = any(0 < largest(value) < TINY for value in values.values())
+    seeds = range(1, FEW + 1) if outcome.seconds < QUICK or may_be_zero else ()
     again = [run_script(octave, script, min(seconds, 10), limit, 0, nudge=seed) for seed in seeds]
     samples = [sample.values for sample in again if not isinstance(sample, Finding)]
     noise = []

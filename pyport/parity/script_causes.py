@@ -23,6 +23,7 @@ class ScriptCause(Cause):
     NO_SCRIPT = auto()  # script
     WHICH_SCRIPT = auto()  # choices
     NO_RESULTS = auto()
+    TOO_LARGE = auto()  # names: of results that were not kept
 
     # A result is not settled. Each has: result.
     MISSING = auto()  # and the nearest, if any: python, difference

@@ -2,6 +2,7 @@
 
 import ast
 import copy
+import math
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
@@ -20,10 +21,8 @@ from pyport.explain.parting import first_parting
 from pyport.explain.patches import changes
 from pyport.explain.places import octave_place
 from pyport.idioms.entry import Idiom
-from pyport.idioms.matching import REPAIRS
-from pyport.idioms.slips import LOOSE, REMOVED
-from pyport.parity.counterparts import Fate
 from pyport.parity.script_verdict import Examined
+from pyport.parity.tally import Fate
 from pyport.python.edits import Code, Overlap
 from pyport.python.observer import Observation
 from pyport.python.origins import Scope
@@ -54,7 +53,7 @@ class Inquiry:
             if examined.crash and pair.fate is not Fate.DIFFERS:
                 self._suspects[pair.octave] = []
             elif pair.fate is Fate.MISSING and not pair.octave.is_plain:
-                strays = examined.counterparts.strays(pair.octave)
+                strays = examined.tally.strays(pair.octave)
                 if strays := strays or ([pair.python] if pair.python else []):
                     self._suspects[pair.octave] = strays
 
@@ -88,13 +87,16 @@ class Inquiry:
             return placed
         examined = self._examined
         files = {str(source.path): file for file, source in self._sources.items()}
-        spot = placed.python and (files[placed.python.file], placed.python.line)
+        spots = [(files[placed.python.file], placed.python.line)] if placed.python else []
+        # A run may be slow, so the code behind the first result that is wrong is tried first.
+        for file, node in statements_behind(next(iter(self._suspects.values())), self._sources):
+            spots += ((file, line) for line in range(node.lineno, (node.end_lineno or 0) + 1))
         # With one run to go by, a loose change could hit a small whole number by chance.
         loosely = not any(result.is_plain for result in self._suspects)
         loosely &= bool(examined.wrong) and not (
             placed.parting and placed.parting.lead is Lead.STOPS
         )
-        mending = Mender(self._drafts, self, seconds).mend(spot, loosely=loosely)
+        mending = Mender(self._drafts, self, seconds).mend(*spots, loosely=loosely)
         after = self._draft(mending.edits) if mending.cures else None
         if not after:
             return placed
@@ -104,9 +106,11 @@ class Inquiry:
             placed = examined.verdict(Result("", "")).explanation
         faults = []
         for edits, findings in mending.cures:
-            lines = tuple(dict.fromkeys(self._sources[e.file].place(e.line) for e in edits))
+            places = tuple(dict.fromkeys(self._sources[e.file].place(e.line) for e in edits))
             lesson = Lesson(edits[0].idiom.name, edits[0].idiom.note)
-            faults.append(Fault(lines, None, findings or (Finding(PortCause.WRONG_VALUE),), lesson))
+            faults.append(
+                Fault(places, None, findings or (Finding(PortCause.WRONG_VALUE),), lesson)
+            )
         explanation = replace(placed, faults=tuple(faults))
         # The line to look at is that of the repair which settles the result that the verdict names.
         lead = (
@@ -148,36 +152,26 @@ class Inquiry:
         if draft.crash and pairs and (self._examined.crash or draft.run.skips):
             crash = draft.crash[1]
             return Standing({pair.octave.key: crash for pair in pairs}, crash)
-        gaps = (pair.difference.gap if pair.difference else np.inf for pair in pairs)
         flaws = {
             pair.octave.key: draft.finding(pair)
             if pair.fate is Fate.DIFFERS
             else Finding(PortCause.WRONG_VALUE)
             for pair in pairs
         }
-        return Standing(flaws, None, sum(1 + float(np.log1p(min(gap, 1e300))) for gap in gaps))
+        # With one run to go by, an edit may reach the right result by spoiling what was right.
+        before = self._examined
+        fails_more = not before.crash and len(draft.run.skips) > len(before.run.skips)
+        if fails_more or before.tally.confirmed - draft.tally.confirmed:
+            return None
+        return Standing(flaws, None, sum(1 + math.log1p(min(pair.gap, 1e300)) for pair in pairs))
 
     def directed(self, edits: Edits, case: int, standing: Standing) -> list[Edit]:
-        """A run may be slow, so the edits behind the first result that is wrong come first."""
-        if standing.crash:
-            return []
-        ends = next((ends for r, ends in self._suspects.items() if r.key in standing.flaws), [])
-        behind = statements_behind(ends, self._sources)
-        offered = self._drafts.offered
-        named = [i for i in REPAIRS if i not in LOOSE and i is not REMOVED and i in offered]
-        near = [
-            edit
-            for idiom in named
-            for edit in offered[idiom]
-            for file, node in behind
-            if edit.file == file and node.lineno <= edit.line <= (node.end_lineno or 0)
-        ]
-        return [*self._settings(steps_to(ends)), *near]
+        return [] if standing.crash else list(self._settings())
 
-    def _settings(self, steps: list[Observation]) -> Iterator[Edit]:
+    def _settings(self) -> Iterator[Edit]:
         """Octave's number in place of a like-named one that the port types in."""
         examined = self._examined
-        for one in steps:
+        for one in self._steps:
             match one.origin.node:
                 case ast.Assign([ast.Name()], ast.Constant(int() | float() as own) as number):
                     numbers = [
@@ -200,7 +194,7 @@ class Inquiry:
                 suspects = self._suspects.get(before.octave, [])
                 if same := [one for one in suspects if one.variable == new.variable]:
                     old = min(same, key=lambda one: abs(one.line - new.line))
-                    examined.pairs[k] = examined.counterparts.pair(before.octave, old)
+                    examined.pairs[k] = examined.tally.pair(before.octave, old)
 
     @cached_property
     def _steps(self) -> list[Observation]:

@@ -7,15 +7,16 @@ from functools import cached_property
 
 from pyport.core.allowance import Allowance, Convention
 from pyport.core.causes import PortCause
-from pyport.core.compare import TOLERANCE, Mismatch
+from pyport.core.compare import TOLERANCE
 from pyport.core.explanation import Explanation, Place
 from pyport.core.findings import Finding
 from pyport.core.limits import OutOfTime
 from pyport.core.names import Synonyms
 from pyport.core.results import Result, Verdict
 from pyport.explain.places import octave_place
-from pyport.parity.counterparts import Counterparts, Fate, Pair
+from pyport.parity.counterparts import Counterparts
 from pyport.parity.script_causes import Named, ScriptCause
+from pyport.parity.tally import Fate, Pair, Tally
 from pyport.parity.verdict import SOLVER_GAP
 from pyport.parity.wanted import Script, Wanted
 from pyport.python.failures import failure_from, syntax_failure
@@ -44,8 +45,8 @@ class Examined:
     ) -> None:
         self.script, self.run, self.synonyms, self.allowed = script, run, synonyms, allowed
         self.sources = run.program.sources
-        self.counterparts = self._counterparts(allowed)
-        self.pairs = list(self.counterparts.pairs)
+        self.tally = Tally(script, run.observations, allowed)
+        self.pairs = self._pairs(self.tally)
 
     @property
     def open(self) -> list[Pair]:
@@ -53,7 +54,7 @@ class Examined:
 
     @property
     def wrong(self) -> list[Pair]:
-        return list(filter(_is_wrong, self.pairs))
+        return [pair for pair in self.pairs if pair.is_wrong]
 
     def verdict(self, blank: Result) -> Result:
         compared = (pair for pair in self.pairs if pair.fate in (Fate.AGREES, Fate.DIFFERS))
@@ -80,7 +81,7 @@ class Examined:
                 findings += [solver] if solver else []
         others = [other for other in self.open if other is not pair]
         for cause, wrong in ((ScriptCause.ALSO_WRONG, True), (ScriptCause.ALSO_OPEN, False)):
-            if results := [self._octave(p.octave) for p in others if _is_wrong(p) == wrong]:
+            if results := [self._octave(p.octave) for p in others if p.is_wrong == wrong]:
                 findings.append(Finding(cause, {"results": results}))
         explanation = Explanation(place, self._octave(pair.octave).place)
         findings += self._remarks()
@@ -107,9 +108,10 @@ class Examined:
         )
         for place, one in enumerate(observations):
             between = max(before, default=-1) < place < min(after, default=len(observations))
-            if one.doubt in self.run.skips and one.origin.role is not Role.PASSED:
-                if between or isinstance(one.origin.node, ast.Pass):  # a cell that does not parse
-                    return one.doubt
+            anywhere = isinstance(one.origin.node, ast.Pass)  # a cell that does not parse
+            is_lost = one.doubt in self.run.skips and one.origin.role is not Role.PASSED
+            if is_lost and (between or anywhere):
+                return one.doubt
         return None
 
     def finding(self, pair: Pair) -> Finding:
@@ -127,16 +129,18 @@ class Examined:
     def place(self, file: str, line: int | None) -> Place | None:
         return self.sources[file].place(line) if line and file in self.sources else None
 
-    def _counterparts(self, allowed: frozenset[Convention]) -> Counterparts:
+    def _pairs(self, tally: Tally) -> list[Pair]:
         nodes = (node for source in self.sources.values() for node in ast.walk(source.tree))
         values = (node.value for node in nodes if isinstance(node, ast.Constant))
         literals = {value for value in values if isinstance(value, int | float)}
-        observations, file = self.run.observations, self.run.program.script.file
-        return Counterparts(self.script, observations, file, literals, self.synonyms, allowed)
+        return Counterparts(tally, self.run.program.script.file, literals, self.synonyms).pairs
 
     def _agreed(self, result: Result) -> Result:
         pairs = self.pairs
         count = sum(pair.difference.compared for pair in pairs if pair.difference)
+        if names := self.script.too_large:
+            too_large = Finding(ScriptCause.TOO_LARGE, {"names": names})
+            return replace(result, findings=(too_large, *self._remarks()))
         if not count:
             cause = PortCause.NOTHING_COMPARED if pairs else ScriptCause.NO_RESULTS
             return replace(result, findings=(Finding(cause), *self._remarks()), errors={})
@@ -163,14 +167,14 @@ class Examined:
 
     def _conventions(self) -> list[Finding]:
         """Those that would settle every result that differs, if they were allowed."""
-        pairs = self._counterparts(frozenset(Convention)).pairs
+        pairs = self._pairs(Tally(self.script, self.run.observations, frozenset(Convention)))
         used = frozenset(convention for pair in pairs for convention in pair.conventions)
-        if not self.wrong or used <= self.allowed or any(map(_is_wrong, pairs)):
+        if not self.wrong or used <= self.allowed or any(pair.is_wrong for pair in pairs):
             return []
         return [Finding(PortCause.CONVENTION, {"conventions": used})]
 
     def _solver(self, pairs: list[Pair]) -> Finding | None:
-        gap = max(pair.difference.gap if pair.difference else math.inf for pair in pairs)
+        gap = max(pair.gap for pair in pairs)
         if 0 < gap < math.inf and all(p.python and self._is_solved(p.python) for p in pairs):
             return Finding(PortCause.SOLVER, {"gap": gap, "near": gap <= SOLVER_GAP})
         return None
@@ -216,8 +220,3 @@ class Examined:
 
     def _python(self, value: Observation) -> Named:
         return Named(value.variable, self.place(value.file, value.line))
-
-
-def _is_wrong(pair: Pair) -> bool:
-    difference = pair.difference if pair.fate is Fate.DIFFERS else None
-    return difference is not None and difference.kind is not Mismatch.ROUNDING

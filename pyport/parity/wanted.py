@@ -97,10 +97,12 @@ class Script:
         outputs = {k: self._output(k, value, noises.get(k)) for k, value in self._finals.items()}
         results = [outputs[name] for name in reference.results if name in outputs]
         self.results = sorted(results, key=lambda result: result.line or 0)
+        unkept = {name: why.cause for name, why in reference.left_out.items()}
+        self.too_large = [n for n in reference.results if unkept.get(n) is OctaveCause.TOO_LARGE]
         self.left_out = {
             name: why
             for name, why in reference.left_out.items()
-            if name in reference.results or why.cause is not OctaveCause.HOLDS
+            if name in reference.results or why.cause in (OctaveCause.RANDOM, OctaveCause.DRAWN)
         }
         self.values = [*outputs.values(), *self._steps]
         self.variables = {value.variable for value in self.values} - {""}

@@ -1,6 +1,7 @@
 """The values that a script holds and shows as it runs, and how each comes of the others."""
 
 import builtins
+import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -117,7 +118,7 @@ class Observer:
 
     def leave(self, scope: tuple[str, str], variables: Mapping[str, Any]) -> None:
         """As a scope ends, its variables may have been changed in place, or through an alias."""
-        if self._depth:
+        if self._depth or isinstance(sys.exception(), Exception):  # then `lose` is to come
             return
         self.flush()
         for home, name in [key for key in self._latest if key[0] == scope]:
@@ -200,6 +201,7 @@ def _copy(value: Any, depth: int = 0) -> Any:
         if isinstance(value, list | np.ndarray):
             return [_copy(item, depth + 1) for item in value[:MAX_ITEMS]]
         fields = fields_of(value)
+        fields = getattr(value, "__dict__", None) if fields is None else fields  # still empty
         if fields is not None and len(fields) <= MAX_ITEMS:
             return {name: _copy(part, depth + 1) for name, part in fields.items()}
     except Exception:  # looking into an object runs its own code

@@ -105,6 +105,13 @@ _WORDS: dict[Cause, tuple[str, Callable[[_Facts], str]]] = {
         "nothing compared",
         lambda _: "The Octave script has no result that can be compared. Have it print one.",
     ),
+    ScriptCause.TOO_LARGE: (
+        "too large",
+        lambda f: (
+            f"No match can be claimed without {listed(f['names'])}. Check against the .m file if "
+            "this is a recording, or have both scripts print a summary, such as its norm."
+        ),
+    ),
     ScriptCause.MISSING: ("no counterpart", _missing),
     ScriptCause.CONTESTED: ("two counterparts", _contested),
     ScriptCause.TYPED: (

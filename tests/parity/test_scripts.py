@@ -157,7 +157,8 @@ CORRECT = {
     ),
     "parts by a procedure": (
         "parts",
-        f"{SOLVE}def part(*y):\n    theta = solve(*y)\n    print(theta)\npart(1, 2, 4); part(7, 1, 3)",
+        f"{SOLVE}def part(*y):\n    theta = solve(*y)\n    print(theta)\n"
+        "part(1, 2, 4); part(7, 1, 3)",
     ),
     "a loop": ("descent", DESCENT),
     "a loop in main": ("descent", in_main(DESCENT)),
@@ -287,6 +288,11 @@ def test_a_failure_that_a_result_depends_on_is_an_error(judge, case):
     assert (result.verdict, result.python_line) == ("error", line), result.message
 
 
+def test_a_part_that_fails_to_print_is_not_made_up_for_by_its_whole(judge):
+    result = judge("printed", f"{V}print(v[5])\nprint(100 * np.linalg.norm(v))")
+    assert (result.verdict, result.python_line) == ("error", 4)
+
+
 def test_a_statement_has_the_whole_timeout(judge):
     busy = "import time\nwhile time.process_time() < {}: pass\n"
     port = f"{CENTRE}spread = {RIGHT}"
@@ -318,6 +324,14 @@ def test_a_notebook_shows_its_last_expression(scripts, verdict, write):
 
 def test_random_values_are_listed(judge):
     assert "Not compared: noisy (it depends on random" in judge("random", CENTRE).message
+
+
+def test_a_result_that_a_recording_cannot_hold_is_no_match(write, command):
+    write("big.m", "total = sum(1:20000)\nroots = sqrt(1:20000);\n")
+    write("big.py", "total = sum(range(20001))\nroots = [k**0.4 for k in range(1, 20001)]\n")
+    assert command("record", "big.m", "-o", "big.npz").returncode == 0
+    assert "unchecked (too large)" in command("check", "big.npz", "big.py").stdout
+    assert command("check", "big.m", "big.py").returncode == 1
 
 
 def test_an_index_from_0_is_a_convention_and_a_count_is_not(judge):
