@@ -17,12 +17,12 @@ new_enough = $(1) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/n
 find_conda = conda=$$(command -v micromamba || command -v mamba || command -v conda)
 can_apt = $(call has,apt-get) && $(if $(SUDO),$(call has,sudo),true)
 
-.PHONY: parity test test-windows octave chromium bench docs recording clean help
+.PHONY: parity test test-windows octave chromium firefox bench docs recording clean help
 
 parity: .venv/.run ## (default) Compare the ports with the originals, live or recorded
 	@$(BIN)/pyport parity
 
-test: .venv/.test octave chromium ## Run ruff, mypy and all tests, on live Octave
+test: .venv/.test octave chromium firefox ## Run ruff, mypy and all tests, on live Octave
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -46,9 +46,17 @@ chromium:
 	elif $(can_apt) && grep -q '^ID=debian' /etc/os-release; then $(call apt,chromium); \
 	else $(call run,$(BIN)/playwright install chromium); fi
 
+firefox:
+	@if [ -n "$$FIREFOX" ] || $(call has,firefox-esr) || $(call has,firefox) || \
+	  [ -d /Applications/Firefox.app ] || [ -x .venv/firefox/bin/firefox ]; then :; \
+	elif $(can_apt) && grep -q '^ID=debian' /etc/os-release; then $(call apt,firefox-esr); \
+	elif $(call has,brew); then $(call run,brew install --cask firefox); \
+	elif $(find_conda); then \
+	  $(call run,$$conda create -y -q -p ./.venv/firefox --override-channels -c conda-forge firefox); \
+	else echo "Install Firefox, or set FIREFOX, then run make again." >&2; exit 2; fi
+
 bench: .venv/.bench octave ## Time pyport beside the alternatives (several minutes)
 	$(BIN)/python tests/benchmarks/run.py $(ONLY)
-	$(if $(ONLY),,$(BIN)/python tests/benchmarks/twenty_tests.py)
 
 docs: .venv/.run ## Write docs/side-by-side.md from the sources
 	$(BIN)/python -m pyport.view.markdown docs/side-by-side.md

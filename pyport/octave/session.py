@@ -3,6 +3,7 @@
 Each block finds it as if newly started. Only a block that overlaps another gets a second Octave.
 """
 
+import math
 import os
 import tempfile
 import threading
@@ -56,13 +57,15 @@ class _Worker:
         self.is_new = False
         return self.version
 
-    def request(self, job: str, place: str, arguments: tuple[object, ...], seconds: float) -> Any:
+    def request(
+        self, job: str, place: str, arguments: tuple[object, ...], seconds: float, deadline: float
+    ) -> Any:
         if self.version and (self.unanswered or not self.child.alive):
             self._restart()
         self.ready()
         self._ask(job, place, arguments)
         try:
-            return self._answer(seconds)
+            return self._answer(seconds, deadline)
         except Interrupted:
             self._restart()
             raise
@@ -88,9 +91,9 @@ class _Worker:
         self.unanswered = True
         self.child.send((self.token, f"pyport_{job}", place, arguments))
 
-    def _answer(self, seconds: float) -> Any:
+    def _answer(self, seconds: float, deadline: float = math.inf) -> Any:
         try:
-            answer, error = self._wait(seconds)
+            answer, error = self._wait(seconds, deadline)
         except EOFError:
             answer, error = None, "its process ended"
         # The echo matters: after odd output, oct2py can hand back the answer to an earlier call.
@@ -101,14 +104,15 @@ class _Worker:
         self.unanswered = False
         return answer[1]
 
-    def _wait(self, seconds: float) -> Any:
+    def _wait(self, seconds: float, deadline: float) -> Any:
         started, first = time.monotonic(), 0.0
         while True:
             with suppress(TimeoutError):
-                return self.child.receive(min(seconds / 5, 1))
+                return self.child.receive(min(seconds / 5, 1, deadline - time.monotonic()))
             spent = processor_seconds(self.child.pid)  # too slow to measure for every request
             first = first or spent
-            if is_late(seconds, spent - first, time.monotonic() - started):
+            now = time.monotonic()
+            if now >= deadline or is_late(seconds, spent - first, now - started):
                 raise Interrupted(Finding(OctaveCause.TIMEOUT, {"seconds": seconds}))
 
 
@@ -137,6 +141,7 @@ class Octave:
         self._environment = octave_environment()
         self._turn = threading.Lock()
         self.engine = "Octave"
+        self.deadline = math.inf  # on time.monotonic's clock: no request is waited for beyond it
 
     def __enter__(self) -> Self:
         self._worker = _take_worker(self._environment)
@@ -165,4 +170,4 @@ class Octave:
         self.start()
         place = "../" + folder.relative_to(self._worker.folder).as_posix()
         with self._turn:
-            return self._worker.request(job, place, arguments, seconds)
+            return self._worker.request(job, place, arguments, seconds, self.deadline)

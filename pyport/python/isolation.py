@@ -77,16 +77,15 @@ def run_isolated(
     preload: modules to import once for all later jobs. It may grow while jobs are drawn.
     shared: sent once; if it is given, each job is called with it.
     """
-    from pyport.python.sending import pickled, users_modules
+    import cloudpickle
 
-    modules = users_modules()
-    arguments = pickled(() if shared is _NOTHING else (shared,), modules)
+    arguments = cloudpickle.dumps(() if shared is _NOTHING else (shared,))
     path = [os.path.abspath(folder) for folder in sys.path]
     run = _Run(Setting(seconds, path, dict(os.environ), arguments))
     try:
         for number, job in enumerate(jobs):
             try:
-                data = pickled(job, modules)
+                data = cloudpickle.dumps(job)
             except Exception:
                 yield Outcome(number, [], fault=traceback.format_exc())
                 continue

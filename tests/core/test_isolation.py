@@ -69,25 +69,11 @@ def test_a_job_sees_nothing_of_an_earlier_one():
     assert run(job) == run(job) == [(0, [(False, False)], False, True, None)]
 
 
-def test_a_function_goes_as_it_is_in_memory(tmp_path, monkeypatch):
-    monkeypatch.syspath_prepend(tmp_path)
-    file = tmp_path / "edited.py"
-    file.write_text("RATE = 1\ndef job(): yield RATE, job.__code__.co_filename")
-    module = __import__("edited")
-    module.RATE = 2
-    file.write_text("def job(): yield 'the file, which was never loaded'")
-    [outcome] = run(module.job)
-    del sys.modules["edited"]
-    assert outcome.answers == [(2, str(file))]
-
-
-def test_a_function_that_cannot_go_is_imported_afresh_from_the_callers_path(tmp_path, monkeypatch):
+def test_a_function_is_imported_afresh_from_the_callers_path(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
     for answer in (1, 2):
-        (tmp_path / "mine.py").write_text(
-            f"import threading\nlock = threading.Lock()\ndef job():\n  with lock: yield {answer}"
-        )
+        (tmp_path / "mine.py").write_text(f"def job(): yield {answer}")
         [outcome] = run(__import__("mine").job, preload=["mine"])
         del sys.modules["mine"]
         assert outcome.answers == [answer]

@@ -4,6 +4,7 @@ import os
 import shlex
 import signal
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import psutil
@@ -87,6 +88,14 @@ def test_an_abnormal_call_gets_a_new_octave(code, cause):
         assert stop.value.finding.cause is cause
         assert ask(octave, "x = getpid();") != first
         assert kept.is_dir()
+
+
+def test_a_deadline_ends_a_request_that_has_time_left():
+    with Octave() as octave, pytest.raises(Interrupted) as stop:
+        octave.start()
+        octave.deadline = time.monotonic() + 0.2
+        ask(octave, "while true, end", seconds=1000)
+    assert stop.value.finding.cause is OctaveCause.TIMEOUT
 
 
 def test_an_octave_that_died_between_blocks_is_replaced():
