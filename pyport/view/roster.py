@@ -29,6 +29,9 @@ class Roster:
     def cases(self, function: str) -> int:
         return max(entry.cases for entry in self.entries if entry.function == function)
 
+    def ports_with(self, cause: str) -> int:
+        return len({entry.port for entry in self.entries if cause in entry.causes})
+
     @property
     def tally(self) -> str:
         right = sum(self.matches(port) == len(row) for port, row in self.rows.items())
@@ -53,13 +56,14 @@ def class_table(entries: list[Entry]) -> str:
     if roster.causes:
         counts = [[f"  {count}", cause] for cause, count in roster.causes]
         lines += ["", "Commonest causes:", *columns(counts, "><")]
-        lines += ["", "For each call, line and fix, add --html FILE, or check one port alone."]
+        lines += ["", "Check one port alone, or open the --html page, to see each call and fix."]
     return "\n".join(lines)
 
 
 def _fitted(roster: Roster, room: int) -> list[str]:
     """The table, with the fullest wording of each cell that leaves it within `room`."""
-    table: list[list[tuple[str, ...]]] = [[(port,) for port in ("port", "", *roster.rows)]]
+    ports = (re.sub(r"[\t\n]", " ", port) for port in roster.rows)
+    table: list[list[tuple[str, ...]]] = [[(port,) for port in ("port", "", *ports)]]
     for name in roster.functions:  # a column each
         count = roster.cases(name)
         cells = (_wordings(row[name]) if name in row else ("",) for row in roster.rows.values())
