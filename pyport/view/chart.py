@@ -79,7 +79,7 @@ def _pair_of_charts(name: str, expected: Expected, python: Array) -> list[Chart]
     outside = np.flatnonzero(~(np.abs(scale.heights(python[:shared]) - 50) <= 51) & ~same)
     if outside.size:
         remarks.append(
-            f"Python's curve is off this chart at pass {outside[0] + 1:,}; "
+            f"Python's curve leaves this chart at pass {outside[0] + 1:,}; "
             f"it ends at {python[-1]:.3g}."
         )
     title = f"{name}, after each pass" + (" (logarithmic scale)" if scale.logarithmic else "")
@@ -96,7 +96,8 @@ def _pair_of_charts(name: str, expected: Expected, python: Array) -> list[Chart]
     )
     error = error.clip(10**decades.low, 10**decades.high)
     gaps = _chart("The gap, relative to Octave's value", {"gap": error}, decades, count, [remark])
-    return [curves, gaps._replace(harmless=float(decades.heights(TOLERANCE)))]
+    ticks = [(0.0, f"≥ {10**decades.high:g}"), *gaps.y_ticks[1:]]
+    return [curves, gaps._replace(y_ticks=ticks, harmless=float(decades.heights(TOLERANCE)))]
 
 
 def _scale(octave: Array, python: Array) -> Scale:

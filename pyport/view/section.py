@@ -96,6 +96,8 @@ def checked_section(entry: Entry, reference: Reference, read: Mapping[str, Sourc
     sides = _octave_side(reference, octave), _python_side(main, python, sources)
     section = Section(reference.name, list(_listings(*sides, paired)), entry)
     section.marked = {place[:2]: "" for place in (*octave, *python)}
+    if parting and parting.python != parting.origin and parting.octave[:2] in section.marked:
+        section.marked[parting.octave[:2]] = "This is where the values first part."
     section.marked |= {p[:2]: f.lesson.note for f in faults if f.lesson for p in f.lines}
     if reference.runs and not reference.script:
         run = reference.runs[result.case]

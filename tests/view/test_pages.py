@@ -110,7 +110,9 @@ def values(row):
 
 
 def numbers(text):
-    return re.findall(r"-?\d[\d.]*(?:e[-+]\d+)?", re.split("size|shape|from", text.split(" = ")[1])[0])
+    return re.findall(
+        r"-?\d[\d.]*(?:e[-+]\d+)?", re.split("size|shape|from", text.split(" = ")[1])[0]
+    )
 
 
 @pytest.fixture(scope="module")
@@ -233,11 +235,12 @@ def curve(page, language):
 
 
 def test_a_diverging_curve_does_not_flatten_octaves(visit, page_of):
-    page = visit(page_of("gradientDescentMulti", LATE))
+    page = visit(page_of("gradientDescentMulti", LATE), viewport=PHONE)
+    assert page.locator("polyline:visible").count() == 3
     _, heights = curve(page, "octave")
     assert max(heights) - min(heights) >= 33
     curves, gaps = page.locator("figure p").all_inner_texts()
-    assert "off this chart" in curves and "harmless rounding" in gaps and "pass 701" in gaps
+    assert "leaves this chart" in curves and "harmless rounding" in gaps and "pass 701" in gaps
 
 
 def test_a_loop_that_stops_early_has_its_own_last_pass(visit, page_of):
