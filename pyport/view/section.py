@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
 from pyport.core.explanation import Comparison, Evidence, Place, Sample
+from pyport.core.results import Result
 from pyport.core.runs import Reference
 from pyport.python.source import Source
 from pyport.view.chart import Chart, charts
@@ -75,26 +76,11 @@ def checked_section(entry: Entry, reference: Reference, read: Mapping[str, Sourc
     result, evidence = entry.data, entry.data.evidence
     traced = {file: Source(*text) for file, text in evidence.texts.items()} if evidence else {}
     sources = {**read, **{str(source.path): source for source in traced.values()}}
-    paths = {file: str(source.path) for file, source in traced.items()}
-    faults = result.explanation.faults
+    faults, parting = result.explanation.faults, result.explanation.parting
     octave = [place for place in (entry.octave, *(f.octave for f in faults)) if place]
     python = [place for place in (entry.python, *(p for f in faults for p in f.lines)) if place]
-
-    paired: dict[tuple[Spot, Spot], float] = {}
-    for own, partner in evidence.partners.items() if evidence else ():
-        paired[partner[:2], (paths.get(own.file, ""), own.line)] = _PARTNERS
-    if parting := result.explanation.parting:  # the line to blame may only lead to this one
-        paired[parting.octave[:2], parting.places[parting.python][:2]] = 2 * _REPORTED
-    if entry.octave and entry.python:
-        paired[entry.octave[:2], entry.python[:2]] = _REPORTED
-    main = []
-    if result.definition and (source := sources.get(result.definition.file)):
-        if not reference.script:
-            main = [python_passage_at(source, result.definition.line)]
-        elif source.tree.body:
-            main = [python_script(source, *([evidence.functions[0][1]] if evidence else []))]
-    sides = _octave_side(reference, octave), _python_side(main, python, sources)
-    section = Section(reference.name, list(_listings(*sides, paired)), entry)
+    sides = _octave_side(reference, octave), _python_side(result, reference, python, sources)
+    section = Section(reference.name, list(_listings(*sides, _paired(result))), entry)
     section.marked = {place[:2]: "" for place in (*octave, *python)}
     if parting and parting.python != parting.origin and parting.octave[:2] in section.marked:
         section.marked[parting.octave[:2]] = "This is where the values first part."
@@ -125,14 +111,36 @@ def _octave_side(reference: Reference, places: list[Place]) -> list[Passage]:
 
 
 def _python_side(
-    main: list[Passage], places: list[Place], sources: Mapping[str, Source]
+    result: Result, reference: Reference, places: list[Place], sources: Mapping[str, Source]
 ) -> list[Passage]:
-    """The function, if there is one, then each other that holds one of these places."""
-    found = list(main)
+    """The function or script, if it has one, then each other that holds one of these places."""
+    found = []
+    if result.definition and (source := sources.get(result.definition.file)):
+        if not reference.script:
+            found = [python_passage_at(source, result.definition.line)]
+        elif result.evidence:
+            found = [python_script(source, result.evidence.functions[0][1])]
+        elif source.tree.body:
+            found = [python_script(source)]
     for file, line, *_ in places:
         if file in sources and not any(passage.holds(file, line) for passage in found):
             found.append(python_passage_at(sources[file], line))
     return found
+
+
+def _paired(result: Result) -> dict[tuple[Spot, Spot], float]:
+    """The lines that the checker holds against each other, and how much each pair matters."""
+    paired: dict[tuple[Spot, Spot], float] = {}
+    explanation = result.explanation
+    if evidence := result.evidence:
+        paths = {file: str(text.path) for file, text in evidence.texts.items()}
+        for own, partner in evidence.partners.items():
+            paired[partner[:2], (paths.get(own.file, ""), own.line)] = _PARTNERS
+    if explanation.octave and explanation.python:
+        paired[explanation.octave[:2], explanation.python[:2]] = _REPORTED
+    if parting := explanation.parting:  # the line to blame may only lead to this one
+        paired[parting.octave[:2], parting.places[parting.python][:2]] = 2 * _REPORTED
+    return paired
 
 
 def _listings(
