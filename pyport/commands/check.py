@@ -4,7 +4,16 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pyport.commands.output import PAGE, add_json, progress, say, to_json, warm_up, write
+from pyport.commands.output import (
+    PAGE,
+    add_json,
+    progress,
+    say,
+    say_report,
+    to_json,
+    warm_up,
+    write,
+)
 from pyport.core.files import check_output
 
 if TYPE_CHECKING:
@@ -96,7 +105,10 @@ def run(args: Namespace) -> int:
     try:
         _write_files(report, args)
     finally:  # a sheet that is open in Excel cannot be replaced; that must not cost the results
-        say(to_json(report.as_json()) if args.json else repr(report))
+        if args.json:
+            say(to_json(report.as_json()))
+        else:
+            say_report(report)
     if outputs and not args.json:
         say(f"\nWrote {' and '.join(str(path) for path, _ in outputs)}")
     return report.status

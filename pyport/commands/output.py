@@ -6,9 +6,13 @@ from argparse import ArgumentParser
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pyport.core.files import replacing
 from pyport.view.text import printable
+
+if TYPE_CHECKING:
+    from pyport.view.report import Report
 
 PAGE = (".html", ".htm")
 
@@ -33,6 +37,15 @@ def to_json(value: object) -> str:
 
 def say(text: str) -> None:
     print(printable(text))
+
+
+def say_report(report: "Report") -> None:
+    """A report that is saved to a file may be given to `patch`, and so goes out byte for byte."""
+    if sys.stdout.isatty() or not any(result.fix for result in report.results):
+        say(report.text())
+        return
+    sys.stdout.flush()
+    sys.stdout.buffer.write(f"{report.text(for_patch=True)}\n".encode("utf-8", "surrogateescape"))
 
 
 def write(path: Path, content: bytes) -> None:

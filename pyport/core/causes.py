@@ -53,6 +53,7 @@ class PortCause(Cause):
     MISSING_ARGUMENT = auto()  # left_out
     USES_GLOBAL = auto()  # names, left_out
     CONVENTION = auto()  # conventions
+    NEARER_CONVENTION = auto()  # conventions
     SOLVER = auto()  # gap, and whether stopping elsewhere could account for it: near
 
     # Remarks on a match.

@@ -19,7 +19,9 @@ from pyport.parity.verdict import decide, hazards, hinted, verdict_of
 from pyport.python.failures import skipped
 from pyport.python.search import Search
 from pyport.python.subject import Subject
-from pyport.python.trials import Bench, Trial
+from pyport.python.trials import Bench, Score, Trial
+
+NEAR = 1e-3  # a gap as small as this, beside the largest element, is no chance
 
 
 class Options(NamedTuple):
@@ -42,6 +44,7 @@ class Judge:
             options,
         )
         self._trials: list[Trial] = []  # best first
+        self._in_other_form = False  # than any that its program shows
 
     def verdict(self, blank: Result) -> Result:
         subject, options = self._subject, self._options
@@ -59,15 +62,17 @@ class Judge:
         if self._search.unbound:
             return replace(blank, findings=(self._search.unbound,))
         self._trials = self._search.run()
-        refused: frozenset[Convention] = frozenset()
+        hint = None
         if self._trials[0].failing is not None and not self._trials[0].hangs:
-            used, refused = self._try_conventions()
+            used, hint = self._try_conventions()
             blank = replace(blank, allowed=Allowance(used))
         result = self._decided(blank)
-        if refused:
-            convention = Finding(PortCause.CONVENTION, {"conventions": refused})
+        if hint and hint.cause is PortCause.CONVENTION:
             shown = [f for f in self._trials[0].findings if f.cause is not PortCause.EXCEPTION]
-            result = replace(result, verdict="differ", findings=(convention, *shown))
+            result = replace(result, verdict="differ", findings=(hint, *shown))
+        elif hint:
+            findings = [f for f in result.findings if f.cause is not PortCause.SOLVER]
+            result = replace(result, findings=(*findings, hint))
         return self._unless_unsure(result)
 
     def explained(self, result: Result) -> Iterator[Result]:
@@ -83,7 +88,8 @@ class Judge:
                 result = replace(result, findings=(*hazards(search, trials[0]), *result.findings))
                 yield result
             elif options.explain and (result.verdict != "unchecked" or unproven):
-                mend = not {PortCause.OTHER_FORM, PortCause.SOLVER} & set(causes)
+                hints = {PortCause.NEARER_CONVENTION, PortCause.SOLVER} & set(causes)
+                mend = not hints and not self._in_other_form
                 for explanation in explain(search, trials, result, mend=mend):
                     result = replace(result, explanation=explanation)
                     if unproven and explanation.fix:  # then the fault was the port's after all
@@ -96,14 +102,18 @@ class Judge:
             fault = Finding(PortCause.EXPLAINER_FAULT, {"traceback": traceback.format_exc()})
             yield replace(result, findings=(*result.findings, fault))
 
-    def _try_conventions(self) -> tuple[frozenset[Convention], frozenset[Convention]]:
-        """Go over to the best reading that is allowed. Returns its conventions, and those of a
-        reading that would match if it were allowed."""
+    def _try_conventions(self) -> tuple[frozenset[Convention], Finding | None]:
+        """Go over to the best reading that is allowed.
+
+        Returns its conventions, and what to say of a better reading that is not allowed.
+        """
         bench, options = self._bench, self._options
         allowed = options.allowed.over(bench.reference.allowed).conventions
-        any_sign = Convention.SIGN in options.allowed.conventions
+        found = list(
+            readings(bench.reference, any_sign=Convention.SIGN in options.allowed.conventions)
+        )
         used: frozenset[Convention] = frozenset()
-        found = readings(bench.reference, any_sign=any_sign)
+        hint, best = None, _merit(self._search, self._trials[0]) if found else ()
         for conventions, reference in sorted(found, key=lambda r: not r.conventions <= allowed):
             leeway = bench.leeway._replace(any_sign=Convention.SIGN in conventions)
             read = Bench(reference, bench.synonyms, leeway)
@@ -111,18 +121,24 @@ class Judge:
             if search.unbound:
                 continue
             trials = search.run()
-            if conventions <= allowed and trials[0].score > self._trials[0].score:
+            merit, facts = _merit(search, trials[0]), {"conventions": conventions}
+            if conventions <= allowed and merit > best:
                 search.seconds = options.seconds
-                self._search, self._trials, used = search, trials, conventions
-            if trials[0].failing is None:
-                return used, frozenset() if conventions <= allowed else conventions
-        return used, frozenset()
+                self._search, self._trials, used, best = search, trials, conventions, merit
+            elif trials[0].failing is None:
+                return used, Finding(PortCause.CONVENTION, facts)
+            elif merit[:2] > best[:2]:
+                hint, best = Finding(PortCause.NEARER_CONVENTION, facts), merit
+            if self._trials[0].failing is None:
+                break
+        return used, hint
 
     def _decided(self, blank: Result) -> Result:
         search, trial = self._search, self._trials[0]
         other = None if trial.failing is None else search.other_form(trial)
         if other and other.failing is not None:  # it is faulty in any form, and nearest in this
             trial = self._trials[0] = other
+            self._in_other_form = True
         grave = {PortCause.TIMEOUT, PortCause.MEMORY} & {f.cause for f in trial.findings}
         if trial.failing is not None and not grave:
             # Tell it on the first case that fails, which is the user's own if that does.
@@ -153,6 +169,14 @@ class Judge:
         path = result.definition.file if result.definition else result.port
         unsure = Finding(PortCause.UNSURE, {"path": path, "name": self._subject.name})
         return replace(result, verdict="unchecked", findings=(unsure, *result.findings))
+
+
+def _merit(search: Search, trial: Trial) -> Score:
+    """Whether it matches, how many cases agree or nearly do, and how near the first other is."""
+    cases = search.bench.in_order
+    whole = search.bench.trial(search.subject, trial.call, cases, search.seconds, thorough=True)
+    gaps = [[d.gap for d in a.differences.values()] for a in whole.assessments.values()]
+    return trial.failing is None, sum(max(own, default=1) < NEAR for own in gaps), *trial.score
 
 
 def failed(blank: Result, failure: Finding) -> Result:

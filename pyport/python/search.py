@@ -7,6 +7,7 @@ from pyport.core.assessment import Nearness
 from pyport.core.calls import Basis, Call, Holder
 from pyport.core.causes import PortCause
 from pyport.core.findings import Finding
+from pyport.python.arguments import Kind
 from pyport.python.binding import bindings
 from pyport.python.guessed import held_calls, laid_out_calls, plain_calls, retyped
 from pyport.python.observed import observed_calls
@@ -79,13 +80,22 @@ class Search:
             if trial.score == (Nearness.AGREES, True) and not trial.call.doubtful:
                 return [trial]
             trials.append(trial)
+        vectors = {a.name for a in self.bench.arguments if a.kind is Kind.VECTOR}
         hung = next((trial for trial in trials if trial.hangs), None)
 
         def key(trial: Trial) -> Score:
             """Another order leads only if it is nearer. A crash that shapes may cause is last."""
             of_form = any(finding.facts.get("of_form") for finding in trial.findings)
             rank = trial is hung, not trial.call.reordered, not of_form
-            return trial.nearness, *rank, *trial.score[1:]
+            # A crash on mismatched shapes says least, wherever it comes.
+            alike = len({p.form.shape for p in trial.call.passed if p.argument in vectors}) < 2
+            return (
+                trial.nearness,
+                *rank,
+                len(trial.assessments),
+                alike or not of_form,
+                *trial.score[2:],
+            )
 
         return sorted(trials, key=key, reverse=True)
 

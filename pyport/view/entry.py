@@ -13,12 +13,12 @@ from pyport.core.results import Result, Verdict
 from pyport.parity.script_causes import ScriptCause
 from pyport.view import octave_causes, port_causes, script_causes
 from pyport.view.differences import describe, largest_gap
-from pyport.view.explanation import cause_names, explanation_lines
+from pyport.view.explanation import cause_names, explanation_lines, faults_json
 from pyport.view.port_causes import CONVENTIONS, in_order, listed
 
 _KEYS = """
     function port verdict max_error cause message python_line octave_line fix call
-    python_file python_cell python_function cases allowed tolerance
+    python_file python_cell python_function cases allowed tolerance faults fix_folder
 """
 
 
@@ -30,7 +30,8 @@ class Entry:
         self.call = result.call.text if result.call else None
         self.python: Place | None = result.explanation.python
         self.octave: Place | None = result.explanation.octave
-        self.fix = result.explanation.fix
+        self.fix, self.fix_folder = result.explanation.fix, result.explanation.folder or None
+        self.faults = faults_json(result)
         self.allowed = [convention.value for convention in in_order(result.allowed.conventions)]
         self.tolerance = result.allowed.tolerance
 
@@ -38,7 +39,7 @@ class Entry:
     def causes(self) -> list[str]:
         findings = self.data.findings[: 1 if self.verdict == "unchecked" else None]
         names = [part for f in findings for part in _worded(f)[0].split(", ") if part]
-        if self._has(PortCause.CONVENTION):
+        if findings and findings[0].cause is PortCause.CONVENTION:
             return names[: len(findings[0].facts["conventions"])]
         return list(dict.fromkeys(cause_names(self._of_any_port, names)))
 
@@ -55,7 +56,8 @@ class Entry:
         for finding in result.findings:
             lines += [] if finding in closing else self._sentences(finding)
         if result.label:
-            lines.append(f"Case: {result.label} (one of {result.cases}).")
+            among = f" (one of {result.cases})" if result.cases > 1 else ""
+            lines.append(f"Case{among}: {result.label}.")
         lines += explanation_lines(self._of_any_port)
         return "\n".join([*lines, *(_worded(finding)[1] for finding in closing)])
 

@@ -64,6 +64,14 @@ def _convention(facts: _Facts) -> str:
     )
 
 
+def _nearer(facts: _Facts) -> str:
+    conventions = in_order(facts["conventions"])
+    return (
+        f"It comes nearer if, in Python, {listed(CONVENTIONS[c][1] for c in conventions)}. If that "
+        f"is meant, check again with --allow {','.join(c.value for c in conventions)}."
+    )
+
+
 def _skipped(facts: _Facts) -> str:
     name, error = facts["name"], facts["error"]
     if error is None:
@@ -281,6 +289,7 @@ _WORDS: dict[Cause, tuple[_Text, _Text]] = {
         lambda f: ", ".join(CONVENTIONS[c][0] for c in in_order(f["conventions"])),
         _convention,
     ),
+    PortCause.NEARER_CONVENTION: ("", _nearer),
     PortCause.SOLVER: ("solver", _solver),
     PortCause.INTEGER_HAZARD: ("integer hazard", _integers),
     PortCause.ASSUMES: (lambda f: _STRUCTURES[f["structure"]][0], _assumes),

@@ -45,11 +45,25 @@ class Report:
     def __bool__(self) -> bool:
         return self.verdict == "match"
 
+    def text(self, *, for_patch: bool = False) -> str:
+        """Each result in full for one port; a table for several.
+
+        With `for_patch`, its fixes keep the line ends and the bytes of the files that they change.
+        """
+        if len({result.port for result in self.results}) > 1:
+            return printable(f"{self.engine_line}\n\n{class_table(self.results)}")
+        lines, told = [printable(self.engine_line)], set[str]()
+        for entry in self.results:
+            fix = fix_lines(entry.data, exact=for_patch, told=told)
+            lines += [
+                "",
+                printable(entry_text(entry)),
+                *(fix if for_patch else map(printable, fix)),
+            ]
+        return "\n".join(lines)
+
     def __repr__(self) -> str:
-        """Each result in full for one port; a table for several."""
-        several = len({result.port for result in self.results}) > 1
-        parts = [class_table(self.results)] if several else map(entry_text, self.results)
-        return printable("\n\n".join([self.engine_line, *parts]))
+        return self.text()
 
     def _repr_html_(self) -> str:
         return f"<pre>{html.escape(repr(self))}</pre>"
@@ -63,9 +77,7 @@ def entry_text(entry: Entry) -> str:
         rows = [[place_name(place), place.text.strip()[:200]] for place in places]
         body += ["", *columns(rows, "<<"), ""]
     body += wrapped(entry.message)
-    return "\n".join(
-        [repr(entry), *(f"  {line}".rstrip() for line in body), *fix_lines(entry.data)]
-    )
+    return "\n".join([repr(entry), *(f"  {line}".rstrip() for line in body)])
 
 
 def place_name(place: Place) -> str:

@@ -89,6 +89,18 @@ def test_a_real_fault_differs_whatever_is_allowed(judged, name, port):
     assert judged(name, port, allow="zero-based,row-major,diagonal,sign").verdict == "differ"
 
 
+def test_a_convention_and_a_fault_together(judged):
+    def port(A, g, k):
+        return means(A, g, 3)
+
+    assert "check again with --allow zero-based" in judged("means", port).message
+    allowed = judged("means", port, allow="zero-based")
+    assert (allowed.verdict, allowed.allowed) == (
+        "differ",
+        ["zero-based"],
+    ) and allowed.data.case > 0
+
+
 def test_a_gradient_of_the_wrong_sign_is_not_called_a_convention(judged):
     assert "--allow" not in judged("slope", lambda v: -2 * v).message
 
