@@ -51,7 +51,7 @@ def test(k, name):
 }
 
 
-def twenty_tests(repeats=5):
+def twenty_tests(repeats=3):
     """The least time that each way takes, in seconds. They take turns, to share any noise."""
     best = dict.fromkeys(TESTS, float("inf"))
     with tempfile.TemporaryDirectory() as folder:
@@ -65,9 +65,3 @@ def twenty_tests(repeats=5):
             best[way] = min(best[way], time.perf_counter() - started)
             assert "20 passed" in done.stdout, done.stdout
     return best
-
-
-if __name__ == "__main__":
-    times = twenty_tests()
-    for way, seconds in times.items():
-        print(f"Twenty tests, {way}: {seconds:.2f} s, {seconds / times['plain oct2py']:.1f} times")
