@@ -63,8 +63,11 @@ def _take_short_cuts() -> None:
     sys.modules.update({name: _Unused(name) for name in _UNUSED.split()})
     from octave_kernel import kernel
 
-    # The first would start a whole Octave to ask its version; the second would leave a folder.
-    quick = {"_validate_executable": lambda *_: "", "_get_temp_dir": lambda _: "."}
+    quick = {
+        "_validate_executable": lambda *_: "",  # would start a whole Octave to ask its version
+        "_get_temp_dir": lambda _: ".",  # would leave a folder
+        "plot_settings": None,  # would be sent again before each call
+    }
     engine = ThreadPoolExecutor().submit(
         type("Engine", (kernel.OctaveEngine,), quick), load_octaverc=False
     )
