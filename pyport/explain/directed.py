@@ -14,6 +14,7 @@ from pyport.explain.drafts import Drafts, Edit, Edits, splices_in
 from pyport.idioms.matching import MISSING_COPY
 from pyport.idioms.slips import GLOBAL, MISSING_OUTPUT, OUTPUT_ORDER
 from pyport.python.edits import Code, Splice
+from pyport.python.reach import Global
 from pyport.python.scanner import assigned
 from pyport.python.search import Search
 from pyport.python.tracing import Traced
@@ -35,7 +36,7 @@ def directed_edits(
     facts = {finding.cause: finding.facts for finding in findings}
     numbers_wrong = facts.keys() - _OF_OUTPUTS
     if numbers_wrong:
-        yield from _own_sizes(drafts, search)
+        yield from _own_data(drafts, search)
     if PortCause.CHANGED_ARGUMENT in facts:
         yield from sorted(drafts.offered(MISSING_COPY), key=lambda edit: edit.adds_a_line)
     file, function = search.subject.definitions[0]
@@ -151,29 +152,29 @@ def _returned_too(function: ast.FunctionDef, code: Code, added: list[str | None]
     return splices
 
 
-def _own_sizes(drafts: Drafts, search: Search) -> Iterator[Edit]:
+def _own_data(drafts: Drafts, search: Search) -> Iterator[Edit]:
     """Take from the parameters what a function reads from the program's variables."""
-    subject, seen = search.subject, set()
-    for read in subject.reach.reads:
-        value = read.namespace.get(read.name)
-        undefined = read.name not in read.namespace and not hasattr(builtins, read.name)
-        if not undefined and (value is None or callable(value) or as_numbers(value) is None):
-            continue
-        for file, function in subject.definitions:
-            inside = file == read.file and function.lineno <= read.line <= (
-                function.end_lineno or 0
-            )
-            if not inside or not isinstance(function, ast.FunctionDef):
-                continue
-            if (function, read.name) in seen:
-                continue
-            seen.add((function, read.name))
-            code, names = drafts.codes[file], [parameter.arg for parameter in function.args.args]
-            options = []
-            if undefined or isinstance(value, numbers.Real):
-                rows, columns = [f"len({n})" for n in names], [f"{n}.shape[1]" for n in names]
-                sizes = columns + rows if axis_named(read.name) == 1 else rows + columns
-                options += [code.opening(function, f"{read.name} = {size}") for size in sizes]
-            uses = [n for n in ast.walk(function) if isinstance(n, ast.Name) and n.id == read.name]
-            options += [[s for use in uses for s in code.replace(use, name)] for name in names]
-            yield from (Edit(GLOBAL, file, read.line, tuple(s)) for s in options if s)
+    for file, function in search.subject.definitions:
+        lines = range(function.lineno, (function.end_lineno or 0) + 1)
+        reads = [r for r in search.subject.reach.reads if r.file == file and r.line in lines]
+        for read in {read.name: read for read in reversed(reads)}.values():
+            if isinstance(function, ast.FunctionDef):
+                for splices in filter(None, _instead_of(read, function, drafts)):
+                    yield Edit(GLOBAL, file, read.line, tuple(splices))
+
+
+def _instead_of(read: Global, function: ast.FunctionDef, drafts: Drafts) -> Iterator[list[Splice]]:
+    """A size of a parameter for a whole number, and a parameter itself for an array."""
+    code, value = drafts.codes[read.file], read.namespace.get(read.name)
+    undefined = read.name not in read.namespace and not hasattr(builtins, read.name)
+    uses = [n for n in ast.walk(function) if isinstance(n, ast.Name) and n.id == read.name]
+    names = [parameter.arg for parameter in function.args.args]
+    if drafts.tests.issuperset(uses):
+        return
+    if undefined or isinstance(value, numbers.Real) and float(value).is_integer():
+        rows, columns = [f"len({name})" for name in names], [f"{name}.shape[1]" for name in names]
+        for size in columns + rows if axis_named(read.name) == 1 else rows + columns:
+            yield code.opening(function, f"{read.name} = {size}")
+    if undefined or value is not None and not callable(value) and as_numbers(value) is not None:
+        for name in names:
+            yield [splice for use in uses for splice in code.replace(use, name)]

@@ -46,28 +46,24 @@ class Drafts:
     def offered(self, idiom: Idiom) -> list[Edit]:
         if idiom not in self._offered:
             edits = (
-                Edit(
-                    idiom,
-                    file,
-                    _line(node, splices, self.codes[file]),
-                    (*splices,),
-                    _habit(node, splices),
-                )
-                for file, node, in_a_test in self._parts
-                if not (in_a_test and idiom in LOOSE)
+                _edit(idiom, file, node, splices, self.codes[file])
+                for file, node in self._parts
+                if idiom not in LOOSE or node not in self.tests
                 for splices in repairs(idiom, node, self.codes[file])
             )
             self._offered[idiom] = list(dict.fromkeys(edits))
         return self._offered[idiom]
 
     @cached_property
-    def _parts(self) -> list[tuple[str, ast.stmt | ast.expr, bool]]:
-        """Each statement and expression, and whether it is part of a test."""
-        tests = {part for _, top in self.nodes for part in _tests(top)}
-        parts = ((file, part) for file, top in self.nodes for part in ast.walk(top))
+    def tests(self) -> set[ast.AST]:
+        return {part for _, top in self.nodes for part in _tests(top)}
+
+    @cached_property
+    def _parts(self) -> list[tuple[str, ast.stmt | ast.expr]]:
+        parts = dict.fromkeys((file, part) for file, top in self.nodes for part in ast.walk(top))
         return [
-            (file, part, part in tests)
-            for file, part in dict.fromkeys(parts)
+            (file, part)
+            for file, part in parts
             if isinstance(part, ast.stmt | ast.expr)
             and not isinstance(part, ast.Name | ast.Constant)
         ]
@@ -104,7 +100,7 @@ class Drafts:
     def _starts(self) -> dict[tuple[str, int], tuple[str, int]]:
         return {
             (file, line): (file, node.lineno)
-            for file, node, _ in self._parts
+            for file, node in self._parts
             if isinstance(node, ast.stmt) and not hasattr(node, "body")
             for line in range(node.lineno, (node.end_lineno or 0) + 1)
         }
@@ -114,12 +110,10 @@ class Drafts:
         return self.trees((), every=True)
 
 
-def _line(node: ast.stmt | ast.expr, splices: list[Splice], code: Code) -> int:
-    return node.lineno if isinstance(node, ast.expr) else code.line_at(splices[0].start)
-
-
-def _habit(node: ast.AST, splices: list[Splice]) -> str:
-    return f"{last_name(getattr(node, 'func', node))} {splices[-1].new}"
+def _edit(idiom: Idiom, file: str, node: ast.AST, splices: list[Splice], code: Code) -> Edit:
+    line = node.lineno if isinstance(node, ast.expr) else code.line_at(splices[0].start)
+    habit = f"{last_name(getattr(node, 'func', node))} {splices[-1].new}"
+    return Edit(idiom, file, line, tuple(splices), habit)
 
 
 def splices_in(edits: Edits, file: str) -> list[Splice]:

@@ -52,21 +52,28 @@ def _paired(
     turns: Sequence[int],
 ) -> Iterator[Comparison]:
     """Pass by pass where the two run in step. Otherwise only their last values mean the same."""
-    if _grows(python) and (final := last(octave).value) is not None and is_vector(final):
-        octave, python, agreed = _as_grown(octave, turns), _as_grown(python, turns), 1
+    final = last(octave)
+    grows = _grows(python) and final.value is not None and is_vector(final.value)
+    if grows:
+        octave, python = _as_grown(octave, turns), _as_grown(python, turns)
     shared = [turn for turn in turns if turn in octave and turn in python]
-    in_step = agreed or parted and parted[0].turn == parted[1].turn
+    in_step = grows or agreed or parted and parted[0].turn == parted[1].turn
     if not shared or not in_step or not same_size(octave[shared[0]].shape, python[shared[0]].shape):
-        yield _compared(0, *(parted or (last(octave), last(python))), octave, bool(parted))
+        yield _compared(0, *(parted or (final, last(python))), octave, bool(parted))
         return
     for turn in turns:
         theirs, ours = octave.get(turn), python.get(turn)
         if theirs and ours:
-            yield _compared(turn, theirs, ours, octave, bool(parted))
+            shown = _compared(turn, theirs, ours, octave, bool(parted))
         elif theirs:
-            yield Comparison(turn, _sample(theirs, _latest(theirs, octave)), None, None)
+            shown = Comparison(turn, _sample(theirs, _latest(theirs, octave)), None, None)
         elif ours:
-            yield Comparison(turn, None, _sample(ours, _latest(ours, python)), None)
+            shown = Comparison(turn, None, _sample(ours, _latest(ours, python)), None)
+        else:
+            continue
+        if grows and shown.octave:  # which had its full size all along
+            shown = shown._replace(octave=shown.octave._replace(shape=final.shape))
+        yield shown
 
 
 def _grows(track: Track) -> bool:

@@ -39,6 +39,8 @@ def missing_axis(node: ast.AST, code: Code) -> Edits:
 
 def missing_copy(node: ast.AST, code: Code) -> Edits:
     match node:
+        case ast.Assign([ast.Name()], ast.Subscript(whole, ast.Slice(None, None, None)) as value):
+            yield code.replace(value, f"{code.tight(whole)}.copy()")
         case ast.Assign([ast.Name()], ast.Name() | ast.Subscript() | ast.Attribute() as value):
             yield code.follow(value, ".copy()")
         case ast.Call(ast.Attribute(_, "append"), [ast.Name() as value]):
@@ -62,6 +64,8 @@ def product_by_name(node: ast.AST, code: Code) -> Edits:
         case ast.BinOp(left, ast.Mult(), right) if names_in(left) and names_in(right):
             if re.search(rb"\b(as)?mat(rix)?\(", code.bytes):  # where * is the matrix product
                 yield code.replace(node, f"np.multiply({code.text(left)}, {code.text(right)})")
+        case ast.BinOp(left, ast.MatMult(), right):
+            yield code.operator(left, right, "@", "*")
         case ast.Call(ast.Attribute(_, "dot" | "matmul") as function, [_, _]):
             yield code.rename(function, "multiply")
         case ast.Call(ast.Attribute(_, "multiply") as function, [_, _]):

@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from pyport.idioms.edits import MAKERS, REDUCERS, SIGNS, reduced
-from pyport.idioms.entry import Edits, Idiom
+from pyport.idioms.entry import Edits, Idiom, filled
 from pyport.python.edits import Code, Splice, last_name
 from pyport.python.scanner import assigned, names_in
 
@@ -54,18 +54,15 @@ def cost_before_update(node: ast.AST, code: Code) -> Edits:
     if not isinstance(node, ast.For | ast.While):
         return
     known: dict[str, str] = {}  # what the loop has worked out so far, as expressions
-
-    def afresh(text: str) -> str:
-        return re.sub(r"(?<![\w.])\w+\b(?!=[^=])", lambda word: known.get(word[0], word[0]), text)
-
     end = code.lines(node.body[-1])[1]
     for statement in node.body:
         if isinstance(statement, ast.Assign) and isinstance(statement.targets[0], ast.Name):
             name = statement.targets[0].id
             if name not in names_in(statement.value):
-                known[name] = afresh(code.tight(statement.value))
+                known[name] = filled(f"({code.text(statement.value)})", known)[1:-1]
         elif assigned(statement) and not isinstance(statement, ast.AugAssign):
-            for text in dict.fromkeys([code.text(statement), afresh(code.text(statement))]):
+            afresh = {name: text for name, text in known.items() if name not in assigned(statement)}
+            for text in (code.text(statement), filled(code.text(statement), afresh)):
                 yield code.moved(statement, end, code.indent(statement), text)
 
 
@@ -90,7 +87,10 @@ def set_before_the_loop(node: ast.AST, code: Code) -> Edits:
     for setting, loop in combinations(body, 2):
         if isinstance(setting, ast.Assign) and isinstance(loop, ast.For | ast.While):
             used = {part.id for part in ast.walk(loop) if isinstance(part, ast.Name)}
-            if used & {*assigned(setting)} - names_in(setting):
+            # To reset what a test reads, or a rate that decays, would only switch that off.
+            tested = (names_in(part.test) for part in ast.walk(loop) if hasattr(part, "test"))
+            names = {*assigned(setting)}.difference(names_in(setting), *tested)
+            if used & names and not isinstance(setting.value, ast.Name):
                 yield code.moved(setting, code.lines(loop.body[0])[0], code.indent(loop.body[0]))
 
 
@@ -108,6 +108,8 @@ def flat_against_column(node: ast.AST, code: Code) -> Edits:
             [_, ast.Constant(1)] | [ast.Tuple([_, ast.Constant(1)])],
         ):
             yield code.replace(node, f"{code.tight(value)}.ravel()")
+        case ast.Subscript(value, ast.Tuple([ast.Slice(), ast.Constant(None) | ast.Attribute()])):
+            yield code.replace(node, code.text(value))
         case ast.Call(function, [ast.Tuple([size, ast.Constant(1)]) as shape]) if (
             last_name(function) in MAKERS
         ):

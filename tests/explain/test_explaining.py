@@ -238,6 +238,24 @@ def test_with_no_sound_fix_the_traces_give_the_place(judged, edits, line, octave
     assert words in result.message
 
 
+@pytest.mark.parametrize(
+    "before, test",
+    [
+        ("last = np.inf", "if last - history[-1] < 1e5: break\n        last = history[-1]"),
+        (
+            "pass",
+            "tol = 1e-5 * history[-1]\n        if i and history[-2] - history[-1] < tol: break",
+        ),
+        ("pass", "if (i + 1) % EVERY == 0: alpha /= 2"),
+    ],
+)
+def test_a_fix_never_switches_a_test_off(judged, before, test):
+    """Not even after another fault, which parts the traces first, has been mended."""
+    edits = ["as np", "as np; EVERY = 3", "= []", f"= []\n    {before}", "= X.T", "= 2 * X.T"]
+    result = judged(DESCENT, [*edits, "    return w", f"        {test}\n    return w"])
+    assert result.verdict == "differ" and not result.fix
+
+
 def test_a_fix_never_drops_a_parameter(verdict, write):
     reference = write("f.m", "function y = f(x, k)\n  y = cumsum(x);\nend\n")
     port = write("p.py", "def f(x, k):\n    return x.cumsum() * k\n")

@@ -1,65 +1,79 @@
-"""Ports in many styles, with model-labelled faults. Run as a script, it lists the misses."""
+"""Model-written ports in many styles, each with its exact result."""
 
-import sys
-import tempfile
+import ast
+import random
 import tomllib
 from pathlib import Path
 
 import pytest
 
 from pyport.course.files import ORIGINALS
-from pyport.octave.session import Octave
-from pyport.octave.source import MFile
-from pyport.parity.check import check_ports
-from pyport.parity.judge import Options
-from pyport.parity.reference import from_calls
 
 CORPUS = Path(__file__).parent.parent / "corpus"
+PORTS = tomllib.loads((CORPUS / "ports.toml").read_text("utf-8"))["port"]
+COMMENTS = [
+    "a DataFrame",
+    "np.matrix, not a list",
+    "float",
+    "TODO: import pandas",
+    "평균",
+    "return 0",
+]
+
+every_port = pytest.mark.parametrize("port", PORTS, ids=lambda port: port["name"])
 
 
-def checked(octave, name, folder):
-    """Each port of a set, with its result."""
-    references = {}
-    for port in tomllib.loads((CORPUS / f"{name}.toml").read_text())["port"]:
-        key = (port["reference"], *port["calls"])
-        if key not in references:
-            path = next(
-                p for home in (ORIGINALS, CORPUS / "octave") for p in home.glob(f"{key[0]}.m")
-            )
-            references[key] = from_calls(octave, MFile(path), port["calls"], 30)
-        path = Path(folder, port["name"], "port.py")
-        path.parent.mkdir()
-        path.write_text(port["source"])
-        yield port, check_ports([references[key]], [path], Options(30))[0]
+@pytest.fixture
+def checked(verdict, write):
+    def checked(port, source, folder="work"):
+        own = CORPUS / "octave" / f"{port['reference']}.m"
+        reference = own if own.exists() else port["reference"]
+        path = write(f"{folder}/port.py", source.encode())
+        return verdict(reference, path, *port.get("calls", ()))
+
+    return checked
 
 
-def misses(pairs):
-    """For each measure: the ports that miss it, and how many it applies to."""
-    faulty = [(port, result) for port, result in pairs if port["fault"]]
-    correct = [(port, result) for port, result in pairs if not port["fault"]]
-    mechanical = [(port, result) for port, result in faulty if port["mechanical"]]
-    measures = {
-        "not caught": (faulty, lambda port, result: result.verdict not in ("differ", "error")),
-        "not matched": (correct, lambda port, result: result.verdict != "match"),
-        "wrong line": (faulty, lambda port, result: result.python_line not in port["lines"]),
-        "no fix": (mechanical, lambda port, result: not result.fix),
-    }
-    return {
-        measure: ([pair for pair in group if missed(*pair)], len(group))
-        for measure, (group, missed) in measures.items()
-    }
+@every_port
+def test_verdict_cause_line_and_fix(checked, port):
+    result = checked(port, port["source"])
+    found = result.verdict, result.cause, result.python_line, bool(result.fix)
+    assert found == (port["verdict"], port.get("cause"), port.get("line"), port.get("fix", False))
 
 
-@pytest.mark.parametrize("name", sorted(path.stem for path in CORPUS.glob("*.toml")))
-def test_verdicts_lines_and_fixes(octave, tmp_path, name):
-    allowed = {"not caught": 0, "not matched": 0, "wrong line": 0.1, "no fix": 0.2}
-    for measure, (missed, count) in misses(list(checked(octave, name, tmp_path))).items():
-        assert len(missed) <= allowed[measure] * count, (measure, [p["name"] for p, _ in missed])
+def renamed(source, function):
+    """With a word added to the function's name, and other names for every function's locals."""
+    tree = ast.parse(source)
+    parameters = {node.arg for node in ast.walk(tree) if isinstance(node, ast.arg)}
+    for top in tree.body:
+        names = [node for node in ast.walk(top) if isinstance(node, ast.Name)]
+        own = {name.id for name in names if isinstance(name.ctx, ast.Store)} - parameters
+        new = {old: f"v{k}" for k, old in enumerate(sorted(own))}
+        new = (new if isinstance(top, ast.FunctionDef) else {}) | {function: f"{function}_float"}
+        for name in names:
+            name.id = new.get(name.id, name.id)
+        if getattr(top, "name", None) == function:
+            top.name = new[function]
+    return ast.unparse(tree)
 
 
-if __name__ == "__main__":
-    with Octave() as session, tempfile.TemporaryDirectory() as scratch:
-        for measure, (missed, count) in misses(
-            list(checked(session, sys.argv[1], scratch))
-        ).items():
-            print(f"{measure}: {len(missed)} of {count}", *(port["name"] for port, _ in missed))
+def respaced(source, seed):
+    """With comments, blank lines and other line ends."""
+    chance, lines = random.Random(seed), []
+    for line in source.split("\n"):
+        comment = f"# {chance.choice(COMMENTS)}"
+        lines += chance.choice([[line], [line, ""], [comment, line], [f"{line}  {comment}"]])
+    return chance.choice(["\n", "\r\n"]).join(lines)
+
+
+@every_port
+def test_what_does_not_run_does_not_count(checked, port):
+    source = respaced(renamed(port["source"], port["function"]), port["name"])
+    result = checked(port, source, "hw-packages")
+    assert (result.verdict, result.cause) == (port["verdict"], port.get("cause"))
+
+
+def test_a_cause_needs_no_docstrings(command):
+    port = ORIGINALS.parent / "docs/examples/student.py"
+    report = command("check", ORIGINALS / "meanNormalization.m", port, PYTHONOPTIMIZE="2").stdout
+    assert "differ (std divisor)" in report and "divide by m - 1" in report
