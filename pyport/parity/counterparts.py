@@ -4,6 +4,7 @@ By name first, then by value. docs/scripts.md gives the rules, and the reason fo
 """
 
 from collections.abc import Collection
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -108,9 +109,10 @@ class Counterparts:
             shown, later = shown or later.shown, later.successor
         if shown:
             return None
-        if later and (
-            later.doubt or self._tally.fits(result, later) and not self._tally.is_explained(later)
-        ):
+        # Where Octave overwrites it too, a value in doubt may be meant for that later one.
+        is_lost = later and later.doubt and (result.is_last or python in later.inputs)
+        is_stray = later and self._tally.fits(result, later) and not self._tally.is_explained(later)
+        if later and (is_lost or is_stray and not later.doubt):
             while later.successor and not later.shown and later in later.successor.inputs:
                 later = later.successor
             return later
@@ -197,46 +199,54 @@ class Counterparts:
         ]
 
     def _lost(self, result: Wanted) -> Observation | None:
+        """The value in doubt that stands where this result would."""
+        tally = self._tally
+        doubted = [one for one in tally.observations if one.doubt]
         if whole := result.whole:
-            shown = (o for o in self._tally.observations if o.doubt and o.shown and not o.variable)
-            named = (o for o in shown if any(self._tally.is_namesake(whole, i) for i in o.inputs))
+            failed = (o for o in doubted if o.shown and not o.variable and o.value is None)
+            named = (o for o in failed if any(tally.is_namesake(whole, i) for i in o.inputs))
             return next(named, None)
-        named = (one for one in self._tally.observations if self._tally.is_namesake(result, one))
         # To fail at printing a variable takes nothing from its value.
-        return next((o for o in named if o.doubt and o.origin.role is Role.ASSIGNED), None)
+        named = (o for o in doubted if tally.is_namesake(result, o))
+        assigned = (one for one in named if one.origin.role is Role.ASSIGNED)
+        return next((one for one in assigned if not self._is_amiss(result, one)), None)
 
     def _piecewise(self, result: Wanted) -> Pair | None:
         """A printed part by its whole; a short vector by its numbers; or those by the vector."""
         if result.whole:
-            wholes = (
-                o for o in self._tally.agreeing(result.whole) if not self._flaw(result.whole, o)
-            )
-            return next(
-                (self._tally.pair(result.whole, o)._replace(octave=result) for o in wholes), None
-            )
-        if not isinstance(result.value, np.ndarray) or result.value.size > SMALL or result.is_plain:
+            wholes = self._sound(result.whole)
+            return self._tally.pair(result.whole, wholes[0])._replace(octave=result) if wholes else None
+        if not 0 < result.size <= SMALL or result.is_plain:
             return None
-        if result.value.size == 1:
-            scalars = [v for v in self._script.results if np.shape(v.value) == (1, 1)]  # type: ignore[arg-type]
-            for one in self._values:
-                if isinstance(one.value, np.ndarray) and 1 < one.value.size <= len(scalars):
-                    parts = [Observation(one.origin, "", number) for number in one.value.flat]
-                    own = [part for part in parts if self._tally.agrees(result, part)]
-                    covered = all(
-                        any(self._tally.agrees(v, part) for v in scalars) for part in parts
-                    )
-                    if own and covered and not one.typed and (one.shown or not one.successor):
-                        return self._tally.pair(result, own[0])._replace(python=one)
-            return None
-        pairs = []
+        return self._in_a_vector(result) if result.size == 1 else self._by_elements(result)
+
+    def _in_a_vector(self, result: Wanted) -> Pair | None:
+        """Only in one that is all results: a history has a number from each step on the way."""
+        tally, scalars = self._tally, [r for r in self._script.results if r.size == 1]
+        for one in self._values:
+            is_short = isinstance(one.value, np.ndarray) and 1 < one.value.size <= len(scalars)
+            if is_short and not one.typed and (one.shown or not one.successor):
+                parts = [Observation(one.origin, "", number) for number in one.value.flat]
+                own = [part for part in parts if tally.agrees(result, part)]
+                if own and all(any(tally.agrees(r, part) for r in scalars) for part in parts):
+                    return tally.pair(result, own[0])._replace(python=one)
+        return None
+
+    def _by_elements(self, result: Wanted) -> Pair | None:
+        names, differences = [], []
         for element in result.elements():
-            sound = [one for one in self._tally.agreeing(element) if not self._flaw(element, one)]
-            if not (variables := [one for one in sound if one.variable]):
+            python = next((one for one in self._sound(element) if one.variable), None)
+            if not python or not (pair := self._tally.pair(element, python)).difference:
                 return None
-            pairs.append(self._tally.pair(element, variables[0]))
-        differences = [pair.difference for pair in pairs if pair.difference]
+            names.append(python.variable)
+            differences.append(pair.difference)
+        assert python
         worst = max(differences, key=lambda difference: difference.error)
-        return pairs[0]._replace(octave=result, difference=worst._replace(compared=len(pairs)))
+        together = replace(python, variable=f"[{', '.join(names)}]")
+        return Pair(result, Fate.AGREES, together, worst._replace(compared=len(names)))
+
+    def _sound(self, result: Wanted) -> list[Observation]:
+        return [one for one in self._tally.agreeing(result) if not self._flaw(result, one)]
 
     def _is_in_the_source(self, python: Observation) -> bool:
         value = python.value

@@ -131,8 +131,8 @@ class Inquiry:
         return replace(explanation, changes=made, folder=folder)
 
     def cost(self, case: int) -> float:
-        """About three seconds in all, but 20 runs of a slow script and 300 of a quick one."""
-        return float(np.clip(200 * self._examined.run.seconds, 2, 30))
+        """Up to 300 runs. A script that is not quick runs out of time first."""
+        return 2
 
     def standing(self, edits: Edits, case: int) -> Standing | None:
         if frozenset(edits) not in self._standings:
@@ -178,7 +178,7 @@ class Inquiry:
                         value.value.item()
                         for value in examined.script.values
                         if examined.synonyms.same_variable(value.variable, one.variable)
-                        if isinstance(value.value, np.ndarray) and value.value.size == 1
+                        if isinstance(value.value, np.ndarray) and value.size == 1
                         if value not in examined.script.results
                     ]
                     for new in () if own in numbers else dict.fromkeys(numbers):
@@ -230,7 +230,14 @@ class Inquiry:
         return tracer.take()
 
     def _pairing(self, traced: Traced) -> Pairing:
-        return Pairing(self._examined.script.trace, traced, self._examined.synonyms, {})
+        examined = self._examined
+        wrong = {
+            (pair.python.file, pair.python.line, pair.python.variable): pair.octave.variable
+            for pair in examined.wrong
+            if pair.python and pair.octave.is_last
+        }
+        outputs = {site: wrong[site[:3]] for site in traced.nodes if site[:3] in wrong}
+        return Pairing(examined.script.trace, traced, examined.synonyms, outputs)
 
 
 def _with(source: Source, code: str, tree: ast.Module) -> Source:

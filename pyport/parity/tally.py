@@ -128,7 +128,7 @@ class Tally:
         if (octave, python) not in self._compared:
             allowed = self._allowed
             # A count that is one too small is no index from 0.
-            if allowed and np.shape(octave.value) == (1, 1) and not _is_an_index(python):  # type: ignore[arg-type]
+            if allowed and octave.size == 1 and not _is_an_index(python):
                 allowed -= {Convention.ZERO_BASED}
             difference, conventions = octave.compare(python.value, allowed)
             fate = Fate.DIFFERS if difference.kind else Fate.AGREES

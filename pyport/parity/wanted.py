@@ -33,6 +33,16 @@ class Wanted:
     whole: "Wanted | None" = None  # of which it is a printed part
     key: str = ""  # among the reference's outputs
 
+    @property
+    def size(self) -> int:
+        """0 for what is no array."""
+        return self.value.size if isinstance(self.value, np.ndarray) else 0
+
+    @property
+    def is_last(self) -> bool:
+        """Whether its variable still holds it as the script ends."""
+        return self.key not in self.script.reference.printed
+
     @cached_property
     def is_plain(self) -> bool:
         return self.script.is_plain(self.value)
@@ -99,10 +109,11 @@ class Script:
         self.results = sorted(results, key=lambda result: result.line or 0)
         unkept = {name: why.cause for name, why in reference.left_out.items()}
         self.too_large = [n for n in reference.results if unkept.get(n) is OctaveCause.TOO_LARGE]
+        names = {key: site.variable or key for key, site in reference.printed.items()}
         self.left_out = {
-            name: why
-            for name, why in reference.left_out.items()
-            if name in reference.results or why.cause in (OctaveCause.RANDOM, OctaveCause.DRAWN)
+            names.get(key, key): why
+            for key, why in reference.left_out.items()
+            if key in reference.results or why.cause in (OctaveCause.RANDOM, OctaveCause.DRAWN)
         }
         self.values = [*outputs.values(), *self._steps]
         self.variables = {value.variable for value in self.values} - {""}

@@ -217,12 +217,12 @@ def _lent_in(statement: ast.stmt) -> list[str]:
 
 
 def _last_reads(body: ast.AST) -> dict[str, int]:
-    """The last line that reads each name, other than to print or to plot it."""
-    parts = [body]
-    for part in parts:
-        if not isinstance(part, ast.Expr) or assigned(part):
-            parts += ast.iter_child_nodes(part)
-    reads = (part for part in parts if isinstance(part, ast.Name) and type(part.ctx) is ast.Load)
+    """The last line that reads each name, other than to plot it."""
+    reads = {n for n in ast.walk(body) if isinstance(n, ast.Name) and type(n.ctx) is ast.Load}
+    for node in ast.walk(body):
+        match node:
+            case ast.Expr(ast.Call(ast.Attribute(), arguments)) if not assigned(node):
+                reads -= {_held(argument) for argument in arguments}
     return {name.id: name.lineno for name in sorted(reads, key=lambda name: name.lineno)}
 
 

@@ -59,6 +59,7 @@ class _Observing(TopLevel):
         self.stood_in: list[Skip] = []
         self._limit, self._deadline = seconds, time.process_time() + seconds
         self._probers: dict[str, Prober] = {}
+        self._causes: dict[Skip, Skip] = {}  # of each failure that only follows from another
         self._ended: Skip | None = None
 
     def run(self, source: Source, namespace: Namespace) -> None:
@@ -83,7 +84,8 @@ class _Observing(TopLevel):
                 observer.lose(own, ended)
             return None, ended
         outer = observer.doubt
-        inherited = observer.doubt = outer or self._doubt_in(node, namespace)
+        doubt = self._doubt_in(node, namespace)
+        inherited = observer.doubt = outer or doubt and self._causes.get(doubt, doubt)
         started = time.process_time()
         answer, skip = self._in_time(probed, file, namespace)
         if isinstance(node, ast.Import | ast.ImportFrom) and not outer:
@@ -131,7 +133,9 @@ class _Observing(TopLevel):
             variables = frame.f_globals | dict(frame.f_locals)
             stood_in |= "input" in reads or any(isinstance(variables.get(n), Inert) for n in reads)
             cause = cause or next((o.doubt for o in observer.inputs(scope, reads) if o.doubt), None)
-        if not cause:
+        if cause:
+            self._causes[skip] = cause
+        else:
             self.failures.append(skip)
             self.stood_in += [skip] if stood_in else []
         observer.lose(lost, cause or skip)

@@ -160,6 +160,10 @@ CORRECT = {
         f"{SOLVE}def part(*y):\n    theta = solve(*y)\n    print(theta)\n"
         "part(1, 2, 4); part(7, 1, 3)",
     ),
+    "numbers for a vector": (
+        "parts",
+        f"{SOLVE}a, b = solve(1, 2, 4.0); theta = solve(7, 1, 3)",
+    ),
     "a loop": ("descent", DESCENT),
     "a loop in main": ("descent", in_main(DESCENT)),
     "a vector for two numbers": (
@@ -206,6 +210,7 @@ FAULTY = {
     "the second part": ("parts", f"{SOLVE}theta = solve(1, 2, 4)\ntheta = solve(7, 1, 4)", 5),
     "a pass too many": ("descent", DESCENT.replace("50", "51").replace("10 == 0", "1 == 0"), 7),
     "in a loop": ("descent", DESCENT.replace("sum(error)", "sum(error[1:] + 0.3)"), 10),
+    "a factor in a loop": ("descent", DESCENT.replace("b_diff = -(2", "b_diff = -(1"), 10),
     "a setting": ("descent", DESCENT.replace("0.03", "0.02"), 6),
     "the wrong element": ("printed", f"{V}print(v[3])\nprint(100 * np.linalg.norm(v))", 4),
     "a field": ("tree", "s = {'centre': A.mean(0), 'name': 'abc'.title()}", 3),
@@ -251,7 +256,8 @@ UNSETTLED = {
     "a prompt": ("spread", f"k = int(input())\n{CENTRE}spread = A.std(0, ddof=k)", "prompt"),
     "a figure": (
         "spread",
-        f"import matplotlib.pyplot as plt\nA = plt.imread('a.png')\n{CENTRE}spread = {RIGHT}",
+        f"import matplotlib.pyplot as plt\nA = plt.imread('a.png') / 255\n"
+        f"A = A.reshape(-1, 2)\n{CENTRE}spread = {RIGHT}",
         "figure",
     ),
     "a refused action": (
