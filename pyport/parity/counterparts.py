@@ -97,7 +97,8 @@ class Counterparts:
             return None
         if result.variable and self._synonyms.same_variable(result.variable, python.variable):
             return None
-        if not python.shown and result.is_plain or self._tally.strays(result):
+        strays = [one for one in self._tally.strays(result) if not one.origin.loop]
+        if not python.shown and result.is_plain or strays:
             return Fate.CHANCE
         return None
 
@@ -215,7 +216,11 @@ class Counterparts:
         """A printed part by its whole; a short vector by its numbers; or those by the vector."""
         if result.whole:
             wholes = self._sound(result.whole)
-            return self._tally.pair(result.whole, wholes[0])._replace(octave=result) if wholes else None
+            return (
+                self._tally.pair(result.whole, wholes[0])._replace(octave=result)
+                if wholes
+                else None
+            )
         if not 0 < result.size <= SMALL or result.is_plain:
             return None
         return self._in_a_vector(result) if result.size == 1 else self._by_elements(result)

@@ -4,8 +4,9 @@ import ast
 import copy
 import math
 from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from pyport.core.causes import PortCause
 from pyport.core.explanation import Evidence, Explanation, Fault, Lead, Lesson, Parting
 from pyport.core.findings import Finding
 from pyport.core.results import Result
+from pyport.core.runs import Step
 from pyport.explain.drafts import Drafts, Edit, Edits
 from pyport.explain.evidence import evidence_of
 from pyport.explain.mending import Mender, Standing
@@ -28,7 +30,7 @@ from pyport.python.observer import Observation
 from pyport.python.origins import Scope
 from pyport.python.slices import statements_behind, steps_to, top_statements
 from pyport.python.source import Source, parse
-from pyport.python.tracing import Probes, Traced, Tracer
+from pyport.python.tracing import Enough, Probes, Traced, Tracer
 
 SETTING = Idiom("other setting", "The port sets a number otherwise than the Octave script does.")
 
@@ -57,7 +59,7 @@ class Inquiry:
                 if strays := strays or ([pair.python] if pair.python else []):
                     self._suspects[pair.octave] = strays
 
-    def placed(self, explanation: Explanation) -> Explanation:
+    def placed(self, explanation: Explanation, *, quick: bool) -> Explanation:
         """At the first value that differs, of those that the first wrong result comes from."""
         wrong = self._examined.wrong[0].python
         assert wrong
@@ -65,7 +67,8 @@ class Inquiry:
         spots = {(one.file, one.line) for one in steps}
         traced = self._traced(wrong.origin.scope)
         traced = traced._replace(steps=[step for step in traced.steps if step.site[:2] in spots])
-        parting = first_parting(self._pairing(traced), self._sources)
+        swapped = partial(self._traced, wrong.origin.scope) if quick else None
+        parting = first_parting(self._pairing(traced), self._sources, swapped)
         if not parting:
             return explanation
         python = parting.places[parting.origin]
@@ -217,16 +220,15 @@ class Inquiry:
             self._drafted = {frozenset(): self._examined, key: self._rerun(self._sources | sources)}
         return self._drafted[key]
 
-    def _traced(self, scope: Scope) -> Traced:
+    def _traced(self, scope: Scope, swap: Step | None = None) -> Traced:
         source = self._sources[scope.file]
         functions = source.definitions.values()
         lines = [node.lineno for node in functions if getattr(node, "name", None) == scope.function]
         definitions = [(scope.file, line) for line in lines]
         probes = Probes({scope.file: parse(source.code)}, definitions, "" if lines else scope.file)
-        tracer = Tracer(probes)
-        self._rerun(
-            self._sources | {scope.file: _with(source, source.code, probes.trees[scope.file])}
-        )
+        tracer, probed = Tracer(probes, swap), _with(source, source.code, probes.trees[scope.file])
+        with suppress(Enough):
+            self._rerun(self._sources | {scope.file: probed})
         return tracer.take()
 
     def _pairing(self, traced: Traced) -> Pairing:

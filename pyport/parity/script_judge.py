@@ -59,12 +59,13 @@ def _explained(
     result: Result, blank: Result, examined: Examined, inquiry: Inquiry, options: Options
 ) -> Iterator[Result]:
     causes = {finding.cause for finding in result.findings}
+    quick = examined.run.seconds < options.seconds / 4  # enough to be run over and over
     if options.explain and result.verdict == "differ":
-        result = replace(result, explanation=inquiry.placed(result.explanation))
+        result = replace(result, explanation=inquiry.placed(result.explanation, quick=quick))
         yield result
     curable = not examined.crash or examined.crash[1].cause is PortCause.EXCEPTION
     curable &= result.findings[:1] != () and result.findings[0].cause not in _NO_FAULTS
-    if options.explain and curable and examined.run.seconds < options.seconds / 4:
+    if options.explain and curable and quick:
         explanation = inquiry.mended(result.explanation, options.seconds / 2)
         if explanation.faults:  # which may have shown that a result differs
             result = replace(examined.verdict(blank), explanation=explanation)

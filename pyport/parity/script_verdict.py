@@ -110,6 +110,8 @@ class Examined:
             between = max(before, default=-1) < place < min(after, default=len(observations))
             anywhere = isinstance(one.origin.node, ast.Pass)  # a cell that does not parse
             is_lost = one.doubt in self.run.skips and one.origin.role is not Role.PASSED
+            if is_lost and one.doubt and self.run.is_ours(one.doubt):  # as a rule, a plot
+                is_lost = one.origin.role is Role.ASSIGNED
             if is_lost and (between or anywhere):
                 return one.doubt
         return None

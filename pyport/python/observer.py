@@ -64,6 +64,7 @@ class Observer:
         self.origins: list[Origin] = []
         self.observations: list[Observation] = []
         self.doubt: Skip | None = None  # over the top-level statement that is running
+        self.figures: set[str] = set()  # the names that hold stand-ins, which compute as numbers
         self._latest: dict[tuple[Scope, str], Observation] = {}
         self._waiting: dict[int, Any] = {}
         self._passes: list[tuple[int, Any]] = []
@@ -167,7 +168,12 @@ class Observer:
         inputs = list(self.inputs(origin.scope, origin.reads))
         new = Observation(origin, variable, value, inputs, self.doubt)
         new.doubt = new.doubt or next((one.doubt for one in inputs if one.doubt), None)
-        if not new.doubt and (isinstance(value, Inert) or "input" in origin.reads):
+        drawn = (
+            isinstance(value, Inert)
+            or getattr(value, "shape", None) == ()
+            and bool(origin.reads & self.figures)
+        )
+        if not new.doubt and (drawn or "input" in origin.reads):
             new.doubt = Skip(new.file, new.line, StoodIn())
         read = origin.reads - {"np", "numpy", "float", "list"}
         new.typed = origin.only_holds and sum(one.typed for one in inputs) == len(read)

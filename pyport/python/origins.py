@@ -16,7 +16,8 @@ _PRINTERS = {"print", "display", "pprint", "write", "info", "debug", "warning"}
 _FORMATTERS = {"str", "repr", "format", "array2string", "array_str"}
 _ROUNDERS = {"round", "around"}
 _HOLDERS = {"array", "asarray", "matrix", "asmatrix", "float", "float64", "list", "tolist", "item"}
-_HOLDERS |= {"ravel", "flatten", "squeeze", "reshape", "transpose", "copy"}
+_REARRANGERS = {"T", "ravel", "flatten", "squeeze", "reshape", "transpose", "copy"}
+_HOLDERS |= _REARRANGERS
 
 
 class Role(Enum):
@@ -303,6 +304,12 @@ def _held(node: ast.expr, *, parts: bool = False) -> ast.expr:
 
 
 def _only_holds(node: ast.expr) -> bool:
+    """To rearrange data is to compute, but a number of many digits is an answer that was copied."""
+    parts = list(ast.walk(node))
+    if _REARRANGERS.intersection(map(last_name, parts)):
+        numbers = (part.value for part in parts if isinstance(part, ast.Constant))
+        if not any(isinstance(n, float) and float(f"{n:.7g}") != n for n in numbers):
+            return False
     match _held(node):
         case ast.List(values) | ast.Tuple(values) | ast.Dict(_, values):
             return all(map(_only_holds, values))

@@ -83,6 +83,10 @@ class _Observing(TopLevel):
             if isinstance(ended.error, OutOfTime):
                 observer.lose(own, ended)
             return None, ended
+        # pylab, the one stand-in with attributes of its own, is NumPy too.
+        observer.figures = {
+            n for n, v in namespace.items() if isinstance(v, Inert) and "np" not in vars(v)
+        }
         outer = observer.doubt
         doubt = self._doubt_in(node, namespace)
         inherited = observer.doubt = outer or doubt and self._causes.get(doubt, doubt)

@@ -73,6 +73,15 @@ SCRIPTS = {
     "solver": """
         best = fminsearch(@(t) (t(1) - 1.7)^2 + (t(2) + t(1))^4 + t(2)^2, [0; 0])
     """,
+    "typed": """
+        A = [1 2; 3 5; 4 9]
+        B = A'
+        h = [0.5 0.25];
+        for k = 1:2
+          printf('%d %f\\n', k, h(k));
+        end
+        fprintf('%d\\n', rows(A));
+    """,
     "centred": """
         A = [0.1 0.2; 0.3 0.5; 0.4 0.9; 0.7 0.3];
         Z = (A - mean(A)) ./ std(A);
@@ -146,6 +155,10 @@ CORRECT = {
     "plots": (
         "spread",
         f"import matplotlib.pyplot as plt\nfig, ax = plt.subplots(); ax.plot(A.mean(0), {RIGHT})",
+    ),
+    "data that is typed on both sides": (
+        "typed",
+        "B = A.T\nfor k, h in enumerate([0.5, 0.25]): print(k + 7, h)\nprint(len(A))",
     ),
     "a count": ("count", "count = (A[:, 1] > 1.5).sum()"),
     "a printed count": ("count", "print('count:', (A[:, 1] > 1.5).sum())"),
