@@ -33,6 +33,7 @@ class FunctionExaminer:
         self.calls, self.cases = calls, search.bench.smallest_first
         self.drafts = Drafts(self.subject.sources, self.subject.definitions)
         self._suited: dict[frozenset[Edit], Call] = {}
+        self._crashes: dict[Call, int | None] = {}  # the line at which each fails, unedited
         self._limits: dict[int, float] = {}
 
     def cost(self, case: int) -> float:
@@ -53,8 +54,10 @@ class FunctionExaminer:
                         break
         except (SyntaxError, Overlap, ImportError):
             return None
-        best = min(standings, key=lambda call: standings[call].rank)
-        self._suited[key] = best
+        crashes = {call: s.crash.line for call, s in standings.items() if s.crash}
+        self._crashes = self._crashes if edits else crashes | self._crashes
+        stuck = {call for call, _ in crashes.items() & self._crashes.items()}
+        best = self._suited[key] = min(standings, key=lambda c: (c in stuck, standings[c].rank))
         return standings[best]
 
     def directed(self, edits: Edits, case: int, standing: Standing) -> list[Edit]:

@@ -28,7 +28,13 @@ def removed_spelling(node: ast.AST, code: Code) -> Edits:
             yield code.rename(function, "asarray") + code.keyword(node, "dtype", "float")
         case ast.Call(ast.Attribute(table, "as_matrix") as function):
             yield code.rename(function, "to_numpy")
-            yield numpy_import(code) + code.replace(node, f"np.asarray({code.text(table)})")
+            (start, end), after = code.span(node), code.span(table)[1]
+            if code.tight(table) == code.text(table):  # this serves for a plain array too
+                yield [
+                    *numpy_import(code),
+                    Splice(start, start, "np.asarray("),
+                    Splice(after, end, ")"),
+                ]
         case ast.Call(ast.Name("float") | ast.Attribute(_, "asscalar"), [value]):
             start, end = code.span(node)
             if code.tight(value) == code.text(value):
