@@ -193,6 +193,8 @@ def _live(module: str, folder: str) -> NoReturn:
 @atexit.register
 def _close_all() -> None:
     for child in list(_living):
+        child.hang_up()  # so that they all tidy up at once
+    for child in list(_living):
         child.close()
 
 

@@ -52,8 +52,13 @@ class Fork(Channel):
         os.close(writing)
         self.listen()
 
-    def close(self) -> None:
-        kill_family(self.pid)
+    def close(self, finished: bool) -> None:
+        assert sys.platform == "linux"
+        if finished:  # searching every process for its family would be slow for a class
+            with suppress(OSError):
+                os.killpg(self.pid, signal.SIGKILL)
+        else:
+            kill_family(self.pid)
         with suppress(ChildProcessError):  # the caller may have had SIGCHLD ignored
             os.waitpid(self.pid, 0)
         remove_folder(self.folder)
@@ -168,7 +173,7 @@ class Helper:
             channel.kill()
             remove_folder(channel.folder)
         else:
-            channel.close()
+            channel.close(outcome.finished)
         self.caller.send(outcome)
 
 

@@ -1,5 +1,6 @@
 """The process of one job."""
 
+import gc
 import os
 import pickle
 import sys
@@ -36,8 +37,11 @@ def prepare(order: Order) -> None:
     for name in ("numpy", *order.preload):
         if name not in _tried:
             _tried.add(name)
+            gc.disable()  # imports make many objects, and no garbage
             with suppress(Exception, SystemExit):
                 import_module(name)
+            gc.freeze()
+            gc.enable()
     if order.setting:
         with suppress(Exception):
             _load(order.setting.arguments)

@@ -12,7 +12,7 @@ import sysconfig
 import threading
 from collections.abc import Callable
 from contextlib import ExitStack
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from types import CodeType
 from typing import Any, NamedTuple, Self
@@ -21,6 +21,7 @@ from pyport.python.reach import reach
 from pyport.python.source import Source
 from pyport.python.subject import Subject
 
+_source = lru_cache(maxsize=16)(Source)  # a test suite sends many functions of one file
 _registry = threading.Lock()  # cloudpickle has one for the whole process
 
 
@@ -39,7 +40,7 @@ class Packed(NamedTuple):
             linecache.checkcache(file)
             path = Path(file)
             path = path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
-            sources[file] = Source(path, "".join(linecache.getlines(file)), file)
+            sources[file] = _source(path, "".join(linecache.getlines(file)), file)
         names = {f.__module__ for f in functions}
         names |= {read.namespace.get("__name__", "") for read in reads}  # as in settings.RATE
         return cls(function_name(function), _pickle(function, names), sources)
