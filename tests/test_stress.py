@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from pathlib import Path
 
 import psutil
 import pytest
@@ -15,6 +16,7 @@ import pytest
 from pyport.course.files import HOUSING, ORIGINALS, PORTS
 from pyport.python.isolation import NO_FORK
 
+EARLIER = Path(__file__).parent / "fixtures/housing-format-1.npz"
 QUICK = ["check", "quick.m", "--call", "quick(1)", "--timeout", "99"]
 STAGES = {
     "starting": ["parity"],
@@ -43,7 +45,7 @@ def launch(write, tmp_path):
     # The sum is C code, in which no thread or signal handler of the port's process can run.
     write("slow.py", "def quick(x):\n  open('reached', 'w')\n  return sum(range(10**15))\n")
     write("right.py", "def quick(x):\n  return x\n")
-    write("script.m", "slow(1)\n"), write("earlier.npz", "earlier")
+    write("script.m", "slow(1)\n"), shutil.copy(EARLIER, tmp_path / "earlier.npz")
     (tmp_path / "tmp").mkdir()
     started = []
 
@@ -90,7 +92,7 @@ def assert_nothing_left(children, folder):
         process.kill()
     assert children and not left
     assert not list((folder / "tmp").iterdir())
-    assert (folder / "earlier.npz").read_text() == "earlier"
+    assert (folder / "earlier.npz").read_bytes() == EARLIER.read_bytes()
 
 
 @pytest.mark.parametrize(

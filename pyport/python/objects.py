@@ -43,6 +43,7 @@ class Packed(NamedTuple):
             sources[file] = _source(path, "".join(linecache.getlines(file)), file)
         names = {f.__module__ for f in functions}
         names |= {read.namespace.get("__name__", "") for read in reads}  # as in settings.RATE
+        names.discard("pyport")  # a checkout is not installed, and would go with all its parts
         return cls(function_name(function), _pickle(function, names), sources)
 
     def subject(self) -> Subject:
