@@ -46,6 +46,12 @@ def map_arrays(change: Callable[[Array], Array], value: Value) -> Value:
     return value if isinstance(value, str) else change(value)
 
 
+def with_arrays(values: tuple[Value, ...], arrays: Iterable[Array]) -> tuple[Value, ...]:
+    """The same values, with these in place of their `arrays_in`."""
+    supply = iter(arrays)
+    return tuple(map_arrays(lambda _: next(supply), value) for value in values)
+
+
 def outline(value: Value) -> Hashable:
     """All of a value but its numbers: its branches, text and sizes."""
     if isinstance(value, dict):

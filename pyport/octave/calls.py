@@ -1,7 +1,6 @@
 """Call a `.m` function on a batch of cases, and turn what comes back into runs."""
 
 import itertools
-import math
 import re
 import time
 from collections.abc import Callable, Sequence
@@ -33,7 +32,6 @@ class Function:
     def __init__(self, octave: Octave, file: MFile, calls: str = "") -> None:
         self.octave, self.file, self._calls = octave, file, calls
         self.count = len(file.outputs)  # how many outputs to ask for
-        self.deadline = math.inf  # on the clock of time.monotonic
         self.spent = 0.0  # seconds of Octave's processor time
         self._sites: list[Site] = []
         self._stops = 0
@@ -109,9 +107,8 @@ class Function:
         return folder
 
     def _request(self, job: str, folder: Path, seconds: float, *arguments: object) -> Any:
-        seconds = min(seconds, self.deadline - time.monotonic())
-        if seconds <= 0 or self._stops >= MAX_STOPS:
-            raise Interrupted(Finding(OctaveCause.TIMEOUT, {"seconds": 0}))
+        if time.monotonic() > self.octave.deadline or self._stops >= MAX_STOPS:
+            raise Interrupted(Finding(OctaveCause.TIMEOUT, {"seconds": seconds}))
         try:
             answer, spent = confined(self.octave, job, folder, self.file, arguments, seconds)
         except Interrupted:

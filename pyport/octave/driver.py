@@ -175,8 +175,9 @@ def printed_by(script: MFile) -> list[Printed]:
             is_typed = name in typed and isinstance(shown, tree.Name)
             if not is_typed and (name in own or name not in FIGURES):
                 found.append(Printed(statement, name if name in own else "", shown))
+        just_shown = set(map(tree.root, _shown(node)))
         for name, command in unused:
-            if command.span.end == statement.end:
+            if command.span.end == statement.end and name not in just_shown:
                 found.append(Printed(statement, name, tree.Name(command.span, name)))
     return found
 

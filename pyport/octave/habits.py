@@ -75,7 +75,7 @@ class Habits:
         self._flows: dict[_Variable, set[_Variable]] = defaultdict(set)  # where a value goes on to
         self._feeds: dict[str, set[str]] = defaultdict(set)  # all that a name is computed from
         self.words: set[str] = set()  # the functions, operators and keywords
-        self.numbers: set[float] = set()
+        self.numbers: set[float | None] = set()  # typed in as a size, a setting or a label
         self.thresholds: set[float] = set()  # numbers that something is compared with
         self.spelt_out: set[float] = set()  # last indices, as in `theta(2)` and `for j = 1:3`
         self.compared: set[str] = set()  # variables that bear on a comparison or a rounding
@@ -114,6 +114,7 @@ class Habits:
         self._sizes = {to for to, value in assigns if tree.root(value) == "size"}
         once = [(to, _number(value)) for to, value in assigns if counts[to] == 1]
         self._constants = {to: number for to, number in once if number is not None}
+        self.numbers.update(self._constants.values())
         called = set(tree.names(function)) - self._variables
         for node in nodes:
             self._learn(node)
@@ -137,6 +138,7 @@ class Habits:
             self._spell(node.values)
         elif isinstance(node, tree.Range):
             self._note(Use.COUNT, node.first, node.last)
+            self.numbers.add(_number(node.last))
             self.takes_steps |= bool(node.step) and not (_number(node.step) or 0.5).is_integer()
         elif isinstance(node, tree.Binary):
             self._learn_operator(node)
@@ -157,8 +159,6 @@ class Habits:
                 self._note(Use.TESTED, *(clause.value for clause in node.clauses))
         elif isinstance(node, tree.Jump):
             self.words.add(node.keyword)
-        elif (number := _number(node)) is not None:
-            self.numbers.add(number)
 
     def _is_call(self, node: tree.Index) -> bool:
         return isinstance(node.base, tree.Name) and node.base.name not in self._variables
@@ -199,6 +199,7 @@ class Habits:
             self._match(*arguments)
         else:
             self._note(use, *arguments[first : 1 if name == "accumarray" else None])
+        self.numbers.update(map(_number, arguments[first:] if use == Use.COUNT else ()))
         if name == "reshape":
             self._note(Use.RESHAPED, *arguments[:1])
         if name in ORDERINGS | ROUNDINGS:
@@ -216,6 +217,7 @@ class Habits:
         items = [item for side in sides for item in _items(side)]
         options = {n.value if isinstance(n, tree.Text) else _number(n) for n in items}
         known = {option for option in options if option is not None}
+        self.numbers.update(map(_number, items))
         self._note(Use.TESTED if known == {0} else Use.MATCHED, *sides)
         for variable in self._carried(*sides):
             self._options[variable] |= known

@@ -1,20 +1,20 @@
 """From the given calls, a few small ones that tell a faulty port from a correct one."""
 
 import itertools
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Hashable
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from pyport.core.runs import Case, Run, Structure, same_answers
+from pyport.core.runs import Case, Run, same_answers
 from pyport.core.values import Array, Value, arrays_in, content, largest
 from pyport.octave.calls import Function
 from pyport.octave.causes import OctaveCause
 from pyport.octave.habits import INVERSES, ORDERINGS, ROUNDINGS
 from pyport.parity.domain import Kind, Manner, Style
-from pyport.parity.noise import is_floor, measure_noise
-from pyport.parity.patterns import Pattern
+from pyport.parity.edges import as_table, astride, without_ones
+from pyport.parity.noise import has_converged, is_floor, measure_noise
 from pyport.parity.sizes import SMALL, Sizes
 from pyport.parity.template import Template, is_real
 
@@ -66,10 +66,13 @@ def derived_runs(
     found = examiner.grant(wishes[:SURE], strict=True)
     if not found:  # the function itself goes where a port may part from it
         found, strict = examiner.grant(wishes[:SURE], strict=False), False
-    if function.spent - started < SLOW:
+    if is_quick := function.spent - started < SLOW:
         found += examiner.grant(wishes[SURE:], strict=strict)
-    extras = [*_without_ones(templates, found), *_as_table(function, given, found, seconds)]
-    found += [run for run in examiner.examine(extras, [], strict=False) if run]
+    extras = [*as_table(function, given, found, seconds)]
+    if found and not function.habits.solvers:
+        extras += astride(templates[0], found) if is_quick else []
+        extras += without_ones(templates[0], found[0].case)
+    found += [run for run in examiner.examine(extras, [], strict=strict) if run]
     known = {content(*run.case.arguments) for run in runs}
     distinct = {content(*run.case.arguments): run for run in found}
     return [run for key, run in distinct.items() if key not in known]
@@ -179,10 +182,7 @@ class _Examiner:
         return is_real(run.outputs) or not self.real
 
     def _is_steady(self, run: Run) -> bool:
-        if self.function.habits.solvers and run.noise:
-            pairs = zip(run.noise, run.outputs, strict=True)
-            return all(noise.max(initial=0) <= 1e-4 * largest(output) for noise, output in pairs)
-        return is_floor(run)
+        return has_converged(run) if self.function.habits.solvers else is_floor(run)
 
     def _ties_by_rounding(self, run: Run) -> bool:
         """Whether rounded values meet in a comparison, where the order of a sum could decide it."""
@@ -200,56 +200,3 @@ def _is_rounded(value: Array) -> bool:
 
 def _has_nan(run: Run) -> bool:
     return any(step.value is not None and np.isnan(step.value).any() for step in run.trace)
-
-
-def _without_ones(templates: list[Template], found: list[Run]) -> Iterator[Case]:
-    """The first derived case again, with other numbers in each first column of ones."""
-    for template, run in zip(templates[:1], found[:1], strict=False):
-        ones = {
-            position
-            for k, position in template.positions.items()
-            if Pattern.ONES_COLUMN in template.domains[k].patterns
-        }
-        arguments = list(run.case.arguments)
-        for position in ones:
-            arguments[position] = table = np.array(arguments[position])
-            table[:, 0] = np.resize(
-                [2, 1, 3] if table.dtype != float else [0.5, 1.5, 1], len(table)
-            )
-        if ones and not template.habits.solvers:
-            label = f"{template.case.label}, with a first column that is not ones"
-            yield Case(label, tuple(arguments), True, Structure.ONES)
-
-
-def _as_table(
-    function: Function, given: list[Case], found: list[Run], seconds: float
-) -> Iterator[Case]:
-    """A table, if none was given and Octave treats each of its elements as it would a number."""
-    if any(min(array.shape) > 1 for case in given for array in arrays_in(*case.arguments)):
-        return
-    plain = [r for r in found if all(isinstance(v, np.ndarray) for v in r.case.arguments)]
-    if not plain or not all(isinstance(output, np.ndarray) for output in plain[0].outputs):
-        return
-    first = [np.asarray(argument) for argument in plain[0].case.arguments]
-    size = max(argument.size for argument in first)
-    if any(np.size(output) != size for output in plain[0].outputs):
-        return
-    varied = [k for k, argument in enumerate(first) if argument.size > 1] or [0]
-    alike = [r.case.arguments for r in plain if len(r.case.arguments) == len(first)]
-    columns = {k: np.concatenate([np.asarray(some[k]).ravel() for some in alike]) for k in varied}
-
-    def case(pick: Callable[[Array], Array]) -> Case:
-        arguments = (pick(columns[k]) if k in columns else a for k, a in enumerate(first))
-        return Case(f"{given[0].label}, with a table", tuple(arguments), True)
-
-    table = case(lambda numbers: np.resize(numbers, (3, 2)))
-    singles = [case(lambda n, k=k: np.resize(n, 6)[k].reshape(1, 1)) for k in range(6)]  # type: ignore[misc]
-    whole, *parts = function.run([table, *singles], seconds)
-    if any(run.failure for run in (whole, *parts)):
-        return
-    for output, *numbers in zip(whole.outputs, *(part.outputs for part in parts), strict=True):
-        if np.shape(output) != (3, 2) or any(np.size(number) != 1 for number in numbers):
-            return
-        if not np.allclose(np.ravel(output), np.ravel(numbers), rtol=1e-9, atol=0):
-            return
-    yield table._replace(breaks=Structure.SCALAR if size == 1 else None)

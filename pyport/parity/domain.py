@@ -62,8 +62,8 @@ class Domain:
         self.kind = self._kind([o for o in habits.options(parameter) if isinstance(o, float)])
         self.patterns = self._patterns()
         self.sees_signs = bool(habits.words & _SEEING_SIGNS) or 0 in habits.thresholds
-        self.signed = bool((self.known < 0).any() and (self.known > 0).any()) or self.is_blank
-        self.sign = -1 if (self.known <= 0).all() else 1
+        self.signed = bool((self.known < 0).any() and (self.known > 0).any())
+        self.sign = -1 if (self.known < 0).any() and not self.signed else 1
         self.unit = not self.whole and bool((self.known >= 0).all() and (self.known <= 1).all())
 
     @property
@@ -76,7 +76,8 @@ class Domain:
         """Whether it is worth asking Octave if values of the other sign are in the domain."""
         if self.signed or self.kind not in (Kind.DATA, Kind.WHOLE):
             return False
-        if _POSITIVE_NAME.fullmatch(self.name) or self.patterns & {*SUMS}:
+        is_positive = _POSITIVE_NAME.fullmatch(self.name) and self.known.any()
+        if is_positive or self.patterns & {*SUMS}:
             return False
         return self.sees_signs or not (self.unit or self.kind == Kind.WHOLE)
 
@@ -264,7 +265,7 @@ class Domain:
             if around and manner.spread > 1:
                 values *= random.choice([1, *around], shape) / manner.spread
         if not signed:
-            return values * (self.sign if not self.is_blank else 1)
+            return values * self.sign
         signs = random.permutation(np.resize([1, -1, 1, -1, 1], values.size)).reshape(shape)
         return np.asarray(values * signs + 0.0)  # the sum makes -0 into 0
 

@@ -18,6 +18,7 @@ from pyport.octave.causes import OctaveCause
 from pyport.octave.driver import MAX_CALL_MEGABYTES, SMALL_CALL, Calls, run_script
 from pyport.octave.session import Octave
 from pyport.octave.source import NAME, MFile
+from pyport.parity.noise import has_converged
 from pyport.parity.reference import describe, evaluated, from_cases, split_call, with_derived
 from pyport.parity.script import from_outcome, holds_path
 
@@ -80,6 +81,18 @@ class Exercise:
         advance: Callable[[int], object] = int,
     ) -> list[Entry] | Finding:
         """The functions, then the scripts; or why a script did not finish."""
+        try:
+            return self._record(octave, seconds, known, advance)
+        finally:
+            octave.deadline = math.inf
+
+    def _record(
+        self,
+        octave: Octave,
+        seconds: float,
+        known: Callable[[MFile], list[Case]],
+        advance: Callable[[int], object],
+    ) -> list[Entry] | Finding:
         deadline = time.monotonic() + seconds
         described = {name: describe(f) for name, f in self.functions.items() if name in self.names}
         fit = [name for name, reference in described.items() if not reference.failure]
@@ -87,6 +100,7 @@ class Exercise:
         wholes = []
         for script in self.scripts:
             watched = [file for file in self._visible[script] if file.name in fit]
+            octave.deadline = deadline
             left = max(deadline - time.monotonic(), 0.01)
             outcome = run_script(octave, script, left, MAX_VALUE, MAX_STEP, watched)
             if isinstance(outcome, Finding):
@@ -112,7 +126,7 @@ class Exercise:
                 # One that is slow may use half of what is left, unless it is the last.
                 later = fit[fit.index(name) + 1 :]
                 share = 0.5 if any(map(is_wanted, later)) else 1
-                function.deadline = time.monotonic() + share * (deadline - time.monotonic())
+                octave.deadline = time.monotonic() + share * (deadline - time.monotonic())
                 reference = self._reference(function, seen[name], known(function.file), seconds)
             elif name in fit:
                 reference = replace(reference, failure=Finding(OctaveCause.NEVER_CALLED))
@@ -142,8 +156,10 @@ class Exercise:
         values = [v for run in reference.runs for v in (*run.case.arguments, *run.outputs)]
         if holds_path(*values):
             return replace(reference, runs=[], failure=Finding(OctaveCause.PATH))
-        if reference.failure and reference.failure.cause == OctaveCause.TIMEOUT:
-            return replace(reference, failure=Finding(OctaveCause.TOO_SLOW))
+        # Cut short, it may lack the cases that would find a fault.
+        timed_out = reference.failure and reference.failure.cause == OctaveCause.TIMEOUT
+        if timed_out or time.monotonic() > function.octave.deadline:
+            return replace(reference, runs=[], failure=Finding(OctaveCause.TOO_SLOW))
         return reference
 
 
@@ -165,7 +181,9 @@ def _recorded(
         reference = with_derived(function, reference, cases + asked, seconds)
     if not reference.runs and not reference.failure:
         reference = from_cases(function, [min(cases, key=_size)], [], seconds)
-    return replace(reference, runs=list(map(_thinned, reference.runs)))
+    # No other solver would stop where an unfinished one did.
+    fair = [run for run in reference.runs if not reference.solver or has_converged(run)]
+    return replace(reference, runs=list(map(_thinned, fair or reference.runs)))
 
 
 def _size(case: Case) -> int:

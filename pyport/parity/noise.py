@@ -58,6 +58,12 @@ def is_floor(run: Run) -> bool:
     return bool(run.noise) and all((noise <= limit).all() for noise, limit in limits)
 
 
+def has_converged(run: Run) -> bool:
+    """Whether a solver's answer is the problem's own, and not just where it happened to stop."""
+    pairs = zip(run.noise, run.outputs, strict=False)
+    return all(_most([noise]) <= 1e-4 * largest(output) for noise, output in pairs)
+
+
 def _is_settled(run: Run, exact: _Exact) -> bool:
     """Whether no nudge was refused or made a jump. A small movement is ill-conditioning."""
     if exact != _Exact.IN_ARRAYS or not run.noise:

@@ -31,6 +31,7 @@ class Pattern(Enum):
 SQUARE = {Pattern.SYMMETRIC, Pattern.DEFINITE, Pattern.HOLLOW, Pattern.UPPER, Pattern.LOWER}
 SUMS = {Pattern.COLUMN_SUMS: 0, Pattern.ROW_SUMS: 1}
 _NORMS = {Pattern.COLUMN_NORMS: 0, Pattern.ROW_NORMS: 1}
+CURVED = {Pattern.ORTHONORMAL, Pattern.STANDARD, *_NORMS}  # an average of two such arrays is none
 
 
 def _close(a: Array, b: Array | float) -> bool:

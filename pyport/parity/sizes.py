@@ -98,7 +98,7 @@ class Layout:
         ties = self.ties
         choices = [ties, *([t for t in ties if t is not kept] for kept in ties)]
         for chosen in [*choices, *([tie] for tie in reversed(ties))]:
-            sizes = self.assigned(self._with_labels(chosen), 3, itertools.repeat(2))
+            sizes = self.assigned(self._with_labels(chosen), 2, itertools.repeat(1), rows=30)
             if accepts([sizes])[0]:
                 self.base = sizes
                 return

@@ -2,12 +2,12 @@
 
 import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from pyport.core.runs import Case
-from pyport.core.values import Array, Cell, Value, arrays_in, map_arrays
+from pyport.core.values import Array, Cell, Value, arrays_in, with_arrays
 from pyport.octave.calls import Function
 from pyport.parity.domain import Domain, Kind, Manner, Style
 from pyport.parity.sizes import VALUE, Layout, Sizes, Slot
@@ -36,10 +36,12 @@ class Template:
             for name, array in _named_arrays(parameter, value):
                 self.domains.append(Domain(name, parameter, array, self.habits))
         self.layout = Layout(self.domains, self.habits, list(self.positions))
+        self.texts = {k: v for k, v in enumerate(case.arguments) if isinstance(v, str)}  # that vary
         self.is_fragile = False  # whether it often fails by chance, as on an empty cluster
         self.layout.learn(self._accepts)
         if self.layout.is_small(self.layout.base):
             self._learn_signs()
+            self._learn_texts()
 
     def _named(self, arguments: tuple[Value, ...]) -> Iterator[tuple[str, Value]]:
         return zip(self.parameters, arguments, strict=False)
@@ -89,10 +91,23 @@ class Template:
             arrays = [array.copy() for array in arrays_in(*case.arguments)]
             if arrays[k].dtype.kind != "u":
                 arrays[k].flat[-1] *= -3
-            cases.append(case._replace(arguments=self._filled(case.arguments, arrays)))
+            cases.append(case._replace(arguments=with_arrays(case.arguments, arrays)))
         for k, run in zip(asked, self.function.run(cases, self.seconds), strict=True):
             is_unsigned = self.domains[k].given.dtype.kind == "u"
             self.domains[k].signed = not (run.failure or is_unsigned) and is_real(run.outputs)
+
+    def _learn_texts(self) -> None:
+        """Text stays as it is where Octave refuses other text, as for a file's name."""
+        plain = self.draft("", self.layout.base, Manner(cautious=True), texts=False)
+        cases = [self._with_texts(plain, [position]) for position in self.texts]
+        taken = self._lengths(cases)
+        self.texts = dict(itertools.compress(self.texts.items(), taken))
+
+    def _with_texts(self, case: Case, positions: Iterable[int]) -> Case:
+        arguments = list(case.arguments)
+        for position in positions:
+            arguments[position] = self._text(position)
+        return case._replace(arguments=tuple(arguments))
 
     def draft(self, label: str, sizes: Sizes, manner: Manner, *, texts: bool = True) -> Case:
         """A case with these sizes. Its packed vector, if it has one, is yet to be `cut`."""
@@ -118,13 +133,8 @@ class Template:
             manner = manner._replace(marks=(*manner.marks, *settings))
         arrays = [drawn[k] if k in drawn else draw(k, manner) for k in range(len(self.domains))]
         self._keep_blanks(arrays)
-        arguments = self._filled(self.case.arguments, arrays)
-        if texts:
-            arguments = tuple(
-                self._text(name, value, manner) if isinstance(value, str) else value
-                for name, value in self._named(arguments)
-            )
-        return Case(label, arguments, derived=True)
+        case = Case(label, with_arrays(self.case.arguments, arrays), derived=True)
+        return self._with_texts(case, self.texts) if texts else case
 
     def cut(self, drafts: list[Case]) -> list[Case]:
         """Each with its packed vector as long as its other sizes make it."""
@@ -168,13 +178,17 @@ class Template:
                     kept = np.abs(kept) if (table.known >= 0).all() else kept
                     arrays[k] = np.where(arrays[m] == 0, 0, kept).astype(table.given.dtype)
 
-    def _text(self, parameter: str, text: str, manner: Manner) -> str:
+    def _text(self, position: int) -> str:
         """Another of the options that the code knows, or other words of the same kind."""
+        text, parameter = self.texts[position], self.parameters[position]
         options = sorted(o for o in self.habits.options(parameter) if isinstance(o, str))
-        if manner.cautious:
-            return text
         if any(len(option) > 1 for option in options) and text.lower() in map(str.lower, options):
             return str(self.random.choice(options))
+        given = [value for value in self.case.arguments if isinstance(value, str)]
+        if len(text) == 1 or [*map(len, given)].count(len(text)) > 1:  # its length matters
+            alike = (other for other in given if len(text) in (1, len(other)))
+            letters = [*"".join(alike), *(option for option in options if len(option) == 1)]
+            return "".join(self.random.choice(letters, len(text))) if text else text
         words = text.split(" ")
         if text.replace(" ", "").isalpha() and not text.isupper():
             sentence = _SENTENCE if self.habits.words & _SEEING_CASE else _SENTENCE.lower()
@@ -183,11 +197,6 @@ class Template:
             words = list(text * 2)
         count = self.random.integers(min(3, len(words)), min(12, len(words)) + 1)
         return (" " if " " in text else "").join(self.random.permutation(words)[:count])
-
-    @staticmethod
-    def _filled(arguments: tuple[Value, ...], arrays: list[Array]) -> tuple[Value, ...]:
-        supply = iter(arrays)
-        return tuple(map_arrays(lambda _: next(supply), value) for value in arguments)
 
 
 def is_real(values: list[Value]) -> bool:

@@ -44,7 +44,7 @@ def _kept(reference: Reference) -> str:
         compared = len(set(reference.results) & set(reference.outputs))
         kept = f"{compared} of its {len(reference.results)} results"
     elif derived == len(reference.runs):
-        kept = f"{derived} smaller ones"
+        kept = f"{derived} with other values"
     tolerance = reference.allowed.tolerance
     return f"{kept}; tolerance {tolerance:g}" if tolerance else kept
 

@@ -113,6 +113,21 @@ def test_a_port_that_is_right_only_on_the_call_is_no_match(verdict, write, body,
     assert result.verdict != "match"
 
 
+def test_text_varies_unless_it_is_an_option_of_octaves_own(runs):
+    cases = inside(
+        runs("y = f(a, b, order)", "y = sort(a != b, order);", "'GATT', 'GACT', 'descend'")
+    )
+    assert {order for *_, order in cases} == {"descend"} and len({a for a, *_ in cases}) > 2
+    assert all(len(a) == len(b) and set(a + b) <= set("GATC") for a, b, _ in cases)
+
+
+def test_a_decision_is_tried_on_both_sides(verdict, write):
+    reference = write("f.m", "function y = f(x)\ny = sum(x > 0.4 * std(x));\nend\n")
+    for ddof, expected in (1, "match"), (0.95, "differ"):
+        port = lambda x, ddof=ddof: np.sum(x > 0.4 * x.std(ddof=ddof))  # noqa: E731
+        assert verdict(reference, port, "f([1.5 -2 7])").verdict == expected
+
+
 def test_a_table_is_only_a_hazard_where_single_numbers_were_given(runs):
     derived = runs("y = f(x)", "y = 1 ./ (1 + x .^ 2);", "0")
     tables = [run.case for run in derived if run.case.arguments[0].size > 1]

@@ -10,16 +10,19 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from test_explaining import DESCENT, FAULTY, changed
 
 from pyport import assert_parity, check
+from pyport.core.allowance import Allowance
 from pyport.core.compare import expectations
 from pyport.core.errors import PyportError
+from pyport.core.runs import Structure
 from pyport.course.files import FUNCTIONS, HOUSING, ORIGINALS, PORTS
 from pyport.course.shipped import SHIPPED, record_course
+from pyport.octave.causes import OctaveCause
 from pyport.parity import recording
 
 VERSION_1 = Path(__file__).parent.parent / "fixtures/housing-format-1.npz"
+VERSION_2 = VERSION_1.with_name("values-format-2.npz")
 
 EXERCISE = {
     "ex 2.m": """\
@@ -55,6 +58,26 @@ EXERCISE = {
     "unused.m": "function r = unused(x)\nr = x;\nend\n",
     "../data/points.txt": "1 2 0\n2 1.5 0\n3 3.5 1\n4 3 0\n5 5.5 1\n2.5 4 1\n",
 }
+DESCENT = """\
+import numpy as np
+def cost(X, y, theta):
+    return np.sum((X @ theta - y) ** 2) / (2 * len(y))
+def gradient_descent(X, y, theta, alpha, n):
+    w = np.array(theta, dtype=float)
+    history = []
+    for i in range(n):
+        error = X @ w - y
+        slope = X.T @ error / len(y)
+        w -= alpha * slope
+        history.append(cost(X, y, w))
+    return w, history
+"""
+FAULTY = """\
+import numpy as np
+def normalize(X):  # 정규화
+    mu = X.mean(axis=0)
+    sigma = X.std(axis=0)
+    return (X - mu) / sigma, mu, sigma"""
 LOGISTIC = """\
 import numpy as np
 from scipy.special import expit
@@ -86,7 +109,6 @@ def test_a_later_exercise(command, exercise, write, tmp_path):
         "plotData": "returns nothing",
         "randInit": "same call differently",
         "apply": "function handle",
-        "field": "struct",
         "unused": "never calls",
         "display2": "part of a figure",
     }.items():
@@ -99,7 +121,7 @@ def test_a_later_exercise(command, exercise, write, tmp_path):
     write("a.py", LOGISTIC)
     found = results(command("check", "ex2.npz", "a.py", "--json", octave=False))
     assert (found["costFunctionReg"]["verdict"], found["sigmoid"]["cause"]) == ("match", "missing")
-    write("b.py", changed(LOGISTIC, "* t @ t", "* t @ t / len(y)"))
+    write("b.py", LOGISTIC.replace("* t @ t", "* t @ t / len(y)"))
     [found] = results(command("check", "ex2.npz", "b.py:cost_function_reg", "--json")).values()
     assert (found["python_line"], found["octave_line"]) == (5, 4) and found["fix"]
 
@@ -119,17 +141,41 @@ def test_a_later_exercise(command, exercise, write, tmp_path):
     ],
 )
 def test_a_failing_script_writes_nothing(command, exercise, write, script, words):
-    earlier = write("out.npz", "earlier")
+    earlier = write("out.npz", VERSION_1.read_bytes())
     done = command("record", write("ex2/s.m", script), "-o", earlier, "--timeout", 3)
     assert done.returncode == 2 and words in done.stderr
-    assert earlier.read_text() == "earlier"
+    assert earlier.read_bytes() == VERSION_1.read_bytes()
 
 
 def test_a_version_1_file_opens_whole(write):
     assert [r.function for r in assert_parity(VERSION_1, PORTS).results] == list(FUNCTIONS)
-    late = changed(DESCENT, "alpha * slope", "alpha * slope if i < 699 else np.sign(slope)")
+    late = DESCENT.replace("alpha * slope", "alpha * slope if i < 699 else np.sign(slope)")
     [result] = check(VERSION_1, write("p.py", late), function="gradientDescentMulti").results
     assert "in pass 700" in result.message and result.octave_line == 15
+
+
+def test_a_version_2_file_opens_whole():
+    describe, scale, script = recording.read(VERSION_2)[1]
+    assert describe.outputs == ["s", "varargout{1}"]
+    assert describe.allowed == Allowance.parse("zero-based", 1e-3)
+    [given] = [run for run in describe.runs if not run.case.derived]
+    assert given.case.arguments[1] == "키" and given.outputs[1].items[0] == "키"
+    assert given.outputs[0]["spread"] == 2
+    assert scale.runs[0].trace[0].site[:3] == ("lesson.m", 6, "y")
+    assert [run.case.breaks for run in scale.runs if run.case.breaks] == [Structure.SCALAR]
+    assert (script.name, script.script, script.results) == (
+        "lesson",
+        True,
+        ["y_8", "y", "s", "c", "r"],
+    )
+    assert script.runs[0].outputs[script.outputs.index("y_8")] == 6
+    assert script.left_out["r"].cause is OctaveCause.RANDOM
+
+
+def test_writing_and_reading_lose_nothing(tmp_path):
+    engine, references = recording.read(VERSION_2)
+    recording.write(tmp_path / "again.npz", engine, references)
+    assert repr(recording.read(tmp_path / "again.npz")[1]) == repr(references)
 
 
 def test_a_class(command, write):
@@ -139,15 +185,17 @@ def test_a_class(command, write):
     )
     write("c.ipynb", "{ not a notebook")
     write("d.py", DESCENT + FAULTY)
-    done = command("check", VERSION_1, "a", "b.py", "c.ipynb", "d.py", "--timeout", 1, octave=False)
-    rows = [" ".join(line.split()) for line in done.stdout.splitlines()]
-    assert rows[3:7] == [
-        "a match match differ, line 4",
-        "b.py error, line 4 missing missing",
-        "c.ipynb unchecked unchecked unchecked",
-        "d.py match match differ, line 16",
+    ports = ["a", "b.py", "c.ipynb", "d.py"]
+    done = command("check", VERSION_1, *ports, "--timeout", 1, "--json", octave=False)
+    found = json.loads(done.stdout)["results"]
+    verdicts = [[r["verdict"] for r in found[k : k + 3]] for k in range(0, 12, 3)]
+    assert verdicts == [
+        ["match", "match", "differ"],
+        ["error", "unchecked", "unchecked"],
+        ["unchecked"] * 3,
+        ["match", "match", "differ"],
     ]
-    assert "2 std divisor" in rows and done.returncode == 2
+    assert [found[k]["python_line"] for k in (2, 3, 11)] == [4, 4, 16] and done.returncode == 2
 
 
 def altered(**changes):
@@ -161,7 +209,7 @@ def altered(**changes):
 def test_refusals(write, tmp_path, monkeypatch):
     np.savez(tmp_path / "pickle.npz", manifest=np.array([{}]))
     for path, words in [
-        (write("new.npz", altered(format=2)), "upgrade pyport"),
+        (write("new.npz", altered(format=3)), "pip install -U"),
         (write("empty.npz", altered(functions=[])), "damaged"),
         (write("cut.npz", VERSION_1.read_bytes()[:9999]), "damaged"),
         (tmp_path / "pickle.npz", "damaged"),

@@ -1,0 +1,102 @@
+"""Derived cases at the edge: of what a function decides, and of what its calls take for granted."""
+
+import itertools
+from collections.abc import Iterator
+
+import numpy as np
+
+from pyport.core.runs import Case, Run, Structure
+from pyport.core.values import Array, arrays_in, content, with_arrays
+from pyport.octave.calls import Function
+from pyport.octave.habits import ORDERINGS, ROUNDINGS
+from pyport.parity.domain import Kind, Manner
+from pyport.parity.patterns import CURVED, Pattern
+from pyport.parity.template import Template
+
+STEPS = (
+    24  # along the way between two cases, and twice more along the step where the answer changes
+)
+
+
+def astride(template: Template, found: list[Run]) -> list[Case]:
+    """Two close cases that the function decides differently, which shows a limit that is off.
+
+    Few random cases fall between where a function switches and where a faulty port does.
+    """
+    outputs = zip(*(arrays_in(*run.outputs) for run in found), strict=False)
+    decided = [all(np.array_equal(a, np.round(a * 1.0)) for a in some) for some in outputs]
+    if not any(decided) or not template.habits.words & (ORDERINGS | ROUNDINGS):
+        return []
+    layout, label = template.layout, f"{template.case.label}, with values on one side of a switch"
+    sizes = layout.assigned(layout.ties, 2, itertools.repeat(1), rows=9)
+    start, end = template.cut([template.draft(label, sizes, Manner(), texts=False) for _ in "ab"])
+    pairs = list(zip(arrays_in(*start.arguments), arrays_in(*end.arguments), strict=True))
+    moves = [
+        domain.kind == Kind.DATA and not domain.patterns & CURVED and a.shape == b.shape
+        for domain, (a, b) in zip(template.domains, pairs, strict=True)
+    ]
+
+    def at(share: float) -> Case:
+        mixed = (
+            np.where(a == 0, a, a + share * (b - a)).astype(a.dtype) if moving else a
+            for moving, (a, b) in zip(moves, pairs, strict=True)
+        )
+        return start._replace(arguments=with_arrays(start.arguments, mixed))
+
+    low, high = 0.0, 1.0
+    for _ in range(3 * any(moves)):
+        shares = np.linspace(low, high, STEPS + 1).tolist()
+        runs = template.function.run(list(map(at, shares)), template.seconds)
+        choices = [content(*itertools.compress(arrays_in(*r.outputs), decided)) for r in runs]
+        switches = (
+            k
+            for k in range(STEPS)
+            if choices[k] != choices[k + 1] and not (runs[k].failure or runs[k + 1].failure)
+        )
+        if (k := next(switches, None)) is None:
+            return []
+        low, high = shares[k : k + 2]
+    return [at(low), at(high)] if any(moves) else []
+
+
+def without_ones(template: Template, case: Case) -> Iterator[Case]:
+    """The case again, with other numbers in each first column of ones."""
+    arrays = [array.copy() for array in arrays_in(*case.arguments)]
+    has_ones = [Pattern.ONES_COLUMN in domain.patterns for domain in template.domains]
+    tables = [array for array in itertools.compress(arrays, has_ones) if (array[:, 0] == 1).all()]
+    for table in tables:
+        table[:, 0] = np.resize([0.5, 1.5, 1] if table.dtype == float else [2, 1, 3], len(table))
+    if tables:
+        label = f"{template.case.label}, with a first column that is not ones"
+        yield Case(label, with_arrays(case.arguments, arrays), True, Structure.ONES)
+
+
+def as_table(
+    function: Function, given: list[Case], found: list[Run], seconds: float
+) -> Iterator[Case]:
+    """A table, if none was given and Octave treats each of its elements as it would a number."""
+    if not found or any(min(a.shape) > 1 for case in given for a in arrays_in(*case.arguments)):
+        return
+    arguments = found[0].case.arguments
+    first = list(arrays_in(*arguments))
+    size = max((array.size for array in first), default=0)
+    if not size or any(array.size != size for array in arrays_in(*found[0].outputs)):
+        return
+    varied = [k for k, array in enumerate(first) if array.size > 1] or [0]
+    alike = [some for run in found if len(some := [*arrays_in(*run.case.arguments)]) == len(first)]
+    tables = {k: np.resize(np.concatenate([a[k].ravel() for a in alike]), (3, 2)) for k in varied}
+
+    def case(chosen: dict[int, Array]) -> Case:
+        arrays = (chosen.get(k, array) for k, array in enumerate(first))
+        return Case(f"{given[0].label}, with a table", with_arrays(arguments, arrays), True)
+
+    singles = [case({k: t.reshape(6, 1, 1)[n] for k, t in tables.items()}) for n in range(6)]
+    runs = function.run([case(tables), *singles], seconds)
+    if any(run.failure for run in runs):
+        return
+    for output, *numbers in zip(*(arrays_in(*run.outputs) for run in runs), strict=False):
+        if output.shape != (3, 2) or any(number.size != 1 for number in numbers):
+            return
+        if not np.allclose(output.ravel(), np.ravel(numbers), rtol=1e-9, atol=0):
+            return
+    yield case(tables)._replace(breaks=Structure.SCALAR if size == 1 else None)
