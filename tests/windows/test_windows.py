@@ -56,16 +56,16 @@ class Student:
             stderr=subprocess.PIPE,
         )
 
-    def python(self, *arguments):
+    def python(self, *arguments, encoding=None):
         """The exit status and the output. Nothing may go to standard error, or be left behind."""
         process = self.start(*arguments)
         said, errors = process.communicate(timeout=300)
         assert not errors, errors.decode("cp949", "replace")
         assert not os.listdir(self.temporary)
-        return process.returncode, said.decode(self.environment["PYTHONIOENCODING"])
+        return process.returncode, said.decode(encoding or self.environment["PYTHONIOENCODING"])
 
-    def pyport(self, *arguments):
-        return self.python("-m", "pyport", *arguments)
+    def pyport(self, *arguments, **options):
+        return self.python("-m", "pyport", *arguments, **options)
 
 
 @pytest.fixture
@@ -78,13 +78,18 @@ def test_recorded_parity(student):
     assert status == 0 and "recording" in said and "All three ports match" in said
 
 
-@pytest.mark.parametrize("console", ["cp949", "cp437"])
-def test_a_wrong_port_gets_its_line_on_any_console(student, console):
+@pytest.mark.parametrize(("console", "name"), [("cp949", "비용 함수.py"), ("cp437", "?? ??.py")])
+def test_a_report_suits_the_console(student, console, name):
     student.environment["PYTHONIOENCODING"] = console
-    student.write("비용 함수.py", RIGHT.replace("(2 * len(y))", "len(y)"))
+    student.write("비용 함수.py", RIGHT)
     status, said = student.pyport(*CHECK, "비용 함수.py")
-    assert status == 1 and "differ" in said and ".py:7" in said
-    assert console != "cp949" or "비용 함수.py" in said
+    assert status == 0 and f"{name}: match" in said
+
+
+def test_a_wrong_port_gets_its_line_and_a_fix_in_the_files_own_encoding(student):
+    student.write("비용 함수.py", RIGHT.replace("(2 * len(y))", "len(y)"))
+    status, said = student.pyport(*CHECK, "비용 함수.py", encoding="utf-8")
+    assert status == 1 and "비용 함수.py:7" in said and "-    return 오차 @ 오차 / len(y)" in said
 
 
 def test_a_class_with_its_page(student):
@@ -97,7 +102,7 @@ def test_a_class_with_its_page(student):
     status, said = student.pyport(*CHECK, *ports, "--json")
     results = [(result["port"], result["verdict"]) for result in json.loads(said)["results"]]
     assert status == 1 and results == list(zip(ports, ["match", "match", "differ"], strict=True))
-    assert student.pyport(*CHECK, *ports, "--html", "결 과.html")[0] == 1
+    assert student.pyport(*CHECK, *ports, "--html", "결 과.html", encoding="utf-8")[0] == 1
     assert "틀림.py" in (student.home / "결 과.html").read_text(encoding="utf-8")
 
 
