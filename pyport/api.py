@@ -20,7 +20,8 @@ from pyport.parity import recording
 from pyport.parity.check import Port, check_ports, require_ports
 from pyport.parity.exercise import Exercise
 from pyport.parity.judge import Options
-from pyport.parity.reference import from_calls, require_inputs
+from pyport.parity.reference import require_inputs
+from pyport.parity.remembered import live_reference
 from pyport.parity.script import from_script
 from pyport.python.isolation import warm
 from pyport.view.report import Report
@@ -132,7 +133,5 @@ def octave_side(path: Path, calls: Sequence[str], seconds: float) -> OctaveSide:
     require_inputs(file, calls, known)
     if not find_octave() and not calls and file.name in FUNCTIONS:
         return OctaveSide(*shipped_references([file]), recorded=True)
-    with Octave() as octave:
-        octave.start()
-        reference = from_calls(octave, file, calls, seconds, known)
-        return OctaveSide(octave.engine, [reference], recorded=False)
+    engine, reference = live_reference(file, calls, seconds, known)
+    return OctaveSide(engine, [reference], recorded=False)

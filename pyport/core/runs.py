@@ -1,5 +1,6 @@
 """What running a function yields, in either language."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any, NamedTuple
@@ -67,7 +68,7 @@ class Run:
     case: Case
     outputs: list[Any] = field(default_factory=list)
     failure: Finding | None = None
-    trace: list[Step] = field(default_factory=list)
+    trace: Sequence[Step] = ()
     noise: list[Array] = field(default_factory=list)
 
 

@@ -35,7 +35,7 @@ class Pairing:
 
     def __init__(
         self,
-        octave: list[Step],
+        octave: Sequence[Step],
         python: Traced,
         synonyms: Synonyms,
         outputs: Mapping[Site, str],

@@ -1,5 +1,7 @@
 """A trace, regrouped as each site's values over the passes, and how two such tracks compare."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from pyport.core.compare import TOLERANCE, Difference, Expected, same_size
@@ -9,7 +11,7 @@ from pyport.core.values import largest
 Track = dict[int, Step]  # by pass
 
 
-def tracks(trace: list[Step]) -> dict[Site, Track]:
+def tracks(trace: Sequence[Step]) -> dict[Site, Track]:
     by_site: dict[Site, Track] = {}
     for step in trace:
         by_site.setdefault(step.site, {})[step.turn] = step

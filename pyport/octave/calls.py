@@ -12,7 +12,8 @@ import numpy as np
 
 from pyport.core.files import line_of
 from pyport.core.findings import Finding
-from pyport.core.runs import STATEMENT_BUDGET, STEP_COST, Case, Run, Site, Step
+from pyport.core.runs import STATEMENT_BUDGET, STEP_COST, Case, Run, Site
+from pyport.core.traces import PackedTrace
 from pyport.core.values import Value
 from pyport.octave import probes
 from pyport.octave.causes import OctaveCause
@@ -132,7 +133,7 @@ class Function:
             return [Run(case, failure=stop.finding) for case in cases]
         runs = []
         for case, (outputs, failure, trace) in zip(cases, answers, strict=True):
-            steps = steps_from(self._sites, *trace) if bounds and self._sites else []
+            steps = PackedTrace(self._sites, *trace) if bounds and self._sites else []
             try:
                 found = failure_from(failure, self.file.family) if failure else None
                 runs.append(Run(case, list(map(unpack, outputs)), found, steps))
@@ -157,18 +158,6 @@ def confined(
 
 def _batch(cases: list[Case]) -> object:
     return tuple(tuple(map(pack, case.arguments)) for case in cases)
-
-
-def steps_from(sites: list[Site], table: Any, numbers: Any) -> list[Step]:
-    """A trace from its packed form: a column (site, pass, rows, size, kept) for each step."""
-    numbers = np.ravel(numbers)
-    steps, at = [], 0
-    for site, turn, rows, size, kept in np.reshape(table, (5, -1)).astype(int).T.tolist():
-        shape = (rows, size // max(rows, 1))
-        value = numbers[at : at + size].reshape(shape, order="F") if kept else None
-        steps.append(Step(sites[site - 1], turn, shape, value))
-        at += size * kept
-    return steps
 
 
 def failure_from(packed: list[Any], files: list[MFile], driver: MFile | None = None) -> Finding:

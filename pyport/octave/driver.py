@@ -9,9 +9,10 @@ import numpy as np
 from pyport.core.findings import Finding
 from pyport.core.runs import STEP_COST, Site, Step
 from pyport.core.statements import Node, Statement
+from pyport.core.traces import PackedTrace
 from pyport.core.values import Value
 from pyport.octave import probes, tree
-from pyport.octave.calls import DRIVER, confined, failure_from, steps_from
+from pyport.octave.calls import DRIVER, confined, failure_from
 from pyport.octave.causes import OctaveCause
 from pyport.octave.flow import FIGURES, is_literal, never_used, variables
 from pyport.octave.packing import NoCounterpart, to_text, unpack
@@ -43,7 +44,7 @@ class Calls(NamedTuple):
 
 class Outcome(NamedTuple):
     values: dict[str | int, Value | Finding]  # variables by name, and what is printed by number
-    trace: list[Step]
+    trace: Sequence[Step]
     calls: list[Calls]  # for each function that was watched
     added: list[Path]  # the folders that it put on the path
     seconds: float  # of processor time
@@ -90,7 +91,7 @@ def run_script(
     values |= {int(number): _value(packed) for number, packed in shown}
     return Outcome(
         values,
-        steps_from(sites, *trace) if sites else [],
+        PackedTrace(sites, *trace) if sites else [],
         [Calls(int(count), [(int(n), _arguments(a)) for n, a in kept]) for count, kept in calls],
         [_original(Path(to_text(path)), folder, script) for path in added],
         spent,

@@ -16,8 +16,8 @@ from pyport.core.errors import PyportError
 from pyport.core.files import cannot, replacing
 from pyport.core.findings import Finding
 from pyport.core.runs import Case, Reference, Run, Site, Structure
+from pyport.core.traces import PackedTrace
 from pyport.core.values import Array, Cell, Value
-from pyport.octave.calls import steps_from
 from pyport.octave.causes import OctaveCause
 
 FORMAT = 2
@@ -206,7 +206,7 @@ def _run(case: dict[str, Any], arrays: dict[str, Array]) -> Run:
     shapes = [value.shape if isinstance(value, np.ndarray) else (1, 1) for value in outputs]
     _require(not noise or [array.shape for array in noise] == shapes)
     sites = [_site(*site) for site in case["sites"]]
-    trace = steps_from(sites, arrays[case["steps"]], arrays[case["numbers"]])
+    trace = PackedTrace(sites, arrays[case["steps"]], arrays[case["numbers"]])
     breaks = Structure[case["breaks"].upper()] if case.get("breaks") else None
     given = Case(str(case["label"]), tuple(arguments), bool(case.get("derived")), breaks)
     return Run(given, outputs, None, trace, noise)
