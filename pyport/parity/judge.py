@@ -12,7 +12,7 @@ from pyport.core.causes import PortCause
 from pyport.core.compare import as_numbers
 from pyport.core.findings import Finding
 from pyport.core.names import Likeness
-from pyport.core.results import Result
+from pyport.core.results import Result, Verdict
 from pyport.explain.explain import evidence, explain
 from pyport.parity.conventions import readings
 from pyport.parity.verdict import decide, hazards, hinted, verdict_of
@@ -81,26 +81,36 @@ class Judge:
             return
         search, trials, options = self._search, self._trials, self._options
         self._subject.resume()
-        causes = [finding.cause for finding in result.findings]
-        unproven = causes[:1] == [PortCause.GUESS_FAILED] and self._likeness > Likeness.CONTAINS
         try:
             if options.explain and result.verdict == "match":
                 result = replace(result, findings=(*hazards(search, trials[0]), *result.findings))
                 yield result
-            elif options.explain and (result.verdict != "unchecked" or unproven):
-                hints = {PortCause.NEARER_CONVENTION, PortCause.SOLVER} & set(causes)
-                mend = not hints and not self._in_other_form
-                for explanation in explain(search, trials, result, mend=mend):
-                    result = replace(result, explanation=explanation)
-                    if unproven and explanation.fix:  # then the fault was the port's after all
-                        crash = replace(result.findings[0], cause=PortCause.EXCEPTION)
-                        result = replace(result, verdict="error", findings=(crash,))
+            elif options.explain and (blamed := self._if_blamed(result)):
+                causes = {finding.cause for finding in result.findings}
+                hinted_at = {PortCause.NEARER_CONVENTION, PortCause.SOLVER} & causes
+                mend = not hinted_at and not self._in_other_form
+                for explanation in explain(search, trials, blamed, mend=mend):
+                    shown = blamed if explanation.fix else result
+                    result = replace(shown, explanation=explanation)
                     yield result
             if options.evidence:
                 yield replace(result, evidence=evidence(search, trials[0], result))
         except Exception:
             fault = Finding(PortCause.EXPLAINER_FAULT, {"traceback": traceback.format_exc()})
             yield replace(result, findings=(*result.findings, fault))
+
+    def _if_blamed(self, result: Result) -> Result | None:
+        """The result to explain. Where only our guess is in doubt, a fix would settle it."""
+        if result.verdict != "unchecked":
+            return result
+        doubts = (PortCause.UNSURE, PortCause.GUESS_FAILED)
+        if not self._likeness or result.findings[0].cause not in doubts:
+            return None
+        findings = [f for f in result.findings if f.cause is not PortCause.UNSURE]
+        if findings[0].cause is PortCause.GUESS_FAILED:
+            findings[0] = replace(findings[0], cause=PortCause.EXCEPTION)
+        verdict: Verdict = "error" if self._trials[0].nearness is Nearness.FAILED else "differ"
+        return replace(result, verdict=verdict, findings=tuple(findings))
 
     def _try_conventions(self) -> tuple[frozenset[Convention], Finding | None]:
         """Go over to the best reading that is allowed.
