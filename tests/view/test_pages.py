@@ -143,7 +143,7 @@ def test_on_a_phone_each_line_names_its_language(visit, course_page, scheme, pap
     background = "getComputedStyle(document.body).backgroundColor"
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
     assert page.evaluate(background).startswith(f"rgb({paper},")
-    sides = page.locator("#meanNormalization-m13 :is(.octave, .python)")
+    sides = page.locator("#meanNormalization-m13 :is(.octave, .python):visible")
     tags = sides.evaluate_all("all => all.map(e => getComputedStyle(e, '::before').content)")
     assert tags == ['"oct"', '"py"'] * 2
     page.emulate_media(media="print")
