@@ -167,6 +167,7 @@ def _laid(
     comparisons: Sequence[Comparison], section: Section, traced: Mapping[str, Source]
 ) -> dict[str, list[Values]]:
     """Each under its Python line if that is on show, or else under its Octave line."""
+    by_pass = any(comparison.turn for comparison in comparisons)
 
     def place(sample: Sample) -> Place:
         file, line = sample.site[:2]
@@ -183,7 +184,7 @@ def _laid(
         if row(sample) != home(comparison):
             own = sample.site.file == f"{section.name}.m"
             parts.append(f"line {sample.site.line}" if own else place_name(place(sample)))
-        if sample.turn not in (0, comparison.turn):
+        if by_pass and sample.turn not in (0, comparison.turn):
             parts.append(f"pass {sample.turn}")
         return f"from {', '.join(parts)}" if parts else ""
 
