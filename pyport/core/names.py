@@ -4,6 +4,7 @@ import difflib
 import re
 from dataclasses import dataclass
 from enum import IntEnum
+from itertools import combinations
 
 _FILLER = {"compute", "calc", "calculate", "get", "my", "run", "do", "func", "function", "fn", "py"}
 _FILLER |= {"vectorized", "vec", "np", "the", "perform"}
@@ -63,7 +64,8 @@ class Synonyms:
         misspelt = len(own) == len(wanted) and similarity >= 0.9
         if misspelt or _listed_together("".join(own), stem, self.functions):
             return Likeness.SYNONYM
-        if set(wanted) <= set(own) or any(_listed_together(w, stem, self.functions) for w in own):
+        runs = ("".join(own[a:b]) for a, b in combinations(range(len(own) + 1), 2))
+        if set(wanted) <= set(own) or any(_listed_together(r, stem, self.functions) for r in runs):
             return Likeness.CONTAINS
         return Likeness.NONE
 

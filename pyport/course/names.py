@@ -5,7 +5,8 @@ from pyport.core.names import Synonyms
 SYNONYMS = Synonyms(
     functions=(
         "cost j loss mse error squarederror meansquarederror msecost linearcost costlinear",
-        "gradientdescent graddescent graddesc descendgradient descent descend gd train fit optimize",
+        "gradientdescent graddescent graddesc gradientdesc descendgradient descent descend gd "
+        "train fit optimize",
         "meannormalize featurenormalize normalize standardize scale scaling featurescale "
         "featurescaling scalefeature zscore normalizefeature standardizefeature zscorenormalize "
         "normalizedata norm featurenorm meannorm",
