@@ -28,9 +28,11 @@ test: .venv/.test octave chromium firefox ## Run ruff, mypy and all tests, on li
 	$(BIN)/mypy
 	$(BIN)/pytest -q -n auto
 
+# Windows Python cannot start on Wine with its output in a file, so it gets a pipe.
+test-windows: SHELL := bash
 test-windows: .venv/.windows ## Run the tests of what differs on Windows, with Windows Python on Wine
-	$(WINE) $(WINDOWS)/python.exe -m pytest -q --noconftest -p no:cacheprovider \
-	  tests/windows tests/core/test_limits.py tests/core/test_isolation.py </dev/null 2>&1
+	set -o pipefail; $(WINE) $(WINDOWS)/python.exe -m pytest -q --noconftest -p no:cacheprovider \
+	  tests/windows tests/core/test_limits.py tests/core/test_isolation.py </dev/null 2>&1 | cat
 
 octave: .venv/.run ## Install Octave if there is none
 	@$(BIN)/python -m pyport.octave.install; found=$$?; \
