@@ -78,7 +78,8 @@ def _returns(node: ast.AST) -> Iterator[ast.Return]:
 def _values(node: ast.Return) -> list[ast.expr]:
     if isinstance(node.value, ast.Tuple | ast.List):
         return node.value.elts
-    return [node.value] if node.value else []
+    nothing = isinstance(node.value, ast.Constant) and node.value.value is None
+    return [node.value] if node.value and not nothing else []
 
 
 def _reordered(function: ast.FunctionDef, code: Code) -> Iterator[list[Splice]]:
@@ -130,12 +131,11 @@ def _altered(function: ast.FunctionDef) -> list[str]:
 
 def _returned_too(function: ast.FunctionDef, code: Code, added: list[str | None]) -> list[Splice]:
     """`added` has a variable for each output, or None for one that is returned already."""
-    splices = []
-    for node in _returns(function):
+    splices, returns = [], list(_returns(function))
+    for node in [node for node in returns if _values(node)] or returns[-1:]:
         values, end = _values(node), code.span(node)[1]
-        if not values or isinstance(values[0], ast.Constant) and values[0].value is None:
-            splices += code.replace(node, f"return {', '.join(filter(None, added))}")
-            continue
+        if not values:
+            return code.replace(node, f"return {', '.join(filter(None, added))}")
         done = 0
         for variable in added:
             if variable is None:

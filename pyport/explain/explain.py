@@ -78,6 +78,19 @@ def _calls(trials: list[Trial]) -> list[Call]:
     return list(dict.fromkeys([best.call, *islice(calls, min(each * len(alike), MAX_CALLS))]))
 
 
+def _parts_unseen(pairing: Pairing) -> bool:
+    """Whether the first parting may lie in the passes that were left out."""
+    parted = [
+        (p.agreed, *(s.turn for s in p.parted)) for p in pairing.partners.values() if p.parted
+    ]
+    if any(0 < octave == python < FIRST_PASSES for _, octave, python in parted):
+        return False
+    last = pairing.python.passes  # if that is before Octave's last, they are bound to part there
+    return any(
+        agreed and python and not python == last < octave for agreed, octave, python in parted
+    )
+
+
 def _precedence(fault: Fault, placed: Explanation, result: Result) -> tuple[bool, int, Place]:
     """That of the line which the verdict points to; then in the order of its findings."""
     ranks = {f.cause: k for k, f in reversed(list(enumerate(result.findings)))}
@@ -129,10 +142,8 @@ class _Inquiry:
         trace = self._reference.runs[case].trace
         passes = max((step.turn for step in trace), default=0)
         if passes > 5 * FIRST_PASSES:
-            pairing = self._pairing(edits, case, {*range(FIRST_PASSES + 1), passes})
-            parted = [max(s.turn for s in p.parted) for p in pairing.partners.values() if p.parted]
-            early = min(filter(None, parted), default=passes) < FIRST_PASSES
-            if pairing.python.passes == passes and (early or not parted):
+            pairing = self._pairing(edits, case, {*range(FIRST_PASSES + 1), passes - 1, passes})
+            if pairing.python.passes in (passes - 1, passes) and not _parts_unseen(pairing):
                 return pairing
         return self._pairing(edits, case)
 

@@ -99,7 +99,8 @@ def _stop(pairing: Pairing, step: Step) -> tuple[Site, Lead] | None:
     looped = [partner for site, partner in pairing.partners.items() if max(pairing.ours[site])]
     # A loop over something else than Octave's has fewer passes too.
     least = max(passes - 1, 1 if exits or step.turn else 3)
-    if not any(partner.agreed >= least for partner in looped):
+    kept = max((len(track) for track in pairing.ours.values()), default=0)  # passes in the trace
+    if not any(partner.agreed >= min(least, max(kept - 1, 3)) for partner in looped):
         return None
     if any(p.parted and 0 < p.parted[0].turn == p.parted[1].turn for p in looped) and not exits:
         return None

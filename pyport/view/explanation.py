@@ -17,6 +17,7 @@ from pyport.view.text import printable
 # A repair's name says more than these do.
 _SYMPTOMS = {PortCause.WRONG_VALUE, PortCause.WRONG_SIZE, PortCause.WRONG_TYPE}
 _SYMPTOMS |= {PortCause.EXCEPTION, PortCause.ROUNDING}
+_PLAIN = (PortCause.CHANGED_ARGUMENT, PortCause.MISSING_GLOBAL)  # and less than these
 _CALLERS = {
     PortCause.MISSING_OUTPUT: "it then returns more outputs",
     PortCause.OUTPUT_ORDER: "its outputs come in another order",
@@ -151,10 +152,10 @@ def _stops(parting: Parting | None) -> bool:
 def _name(fault: Fault) -> str:
     if _stops(fault.parting):
         return _STOPS
-    changed = [finding for finding in fault.findings if finding.cause is PortCause.CHANGED_ARGUMENT]
-    if fault.lesson and not changed:
+    plain = [finding for finding in fault.findings if finding.cause in _PLAIN]
+    if fault.lesson and not plain:
         return fault.lesson.name
-    return worded((changed or fault.findings)[0])[0]
+    return worded((plain or fault.findings)[0])[0]
 
 
 def _fault_text(fault: Fault, result: Result) -> str:

@@ -87,6 +87,7 @@ def faults(result):
         (DESCENT, ["X.T @ error", "X.T * error"], "wrong operator", 9),
         (DESCENT, ["= X.T", "= 2 * X.T"], "factor of 2", 9),
         (DESCENT, ["X @ w - y", "(X @ w).ravel() - y.reshape(-1, 1)"], "flat against column", 8),
+        (DESCENT, ["/ len(y)\n", "/ m\n"], "missing global", 9),
         (DESCENT, ["w -= ", "w += "], "wrong formula", 10),
         (
             DESCENT,
@@ -143,6 +144,12 @@ def test_no_fault_hides_another(judged, code, edits, expected):
 def test_a_cause_is_named_though_another_fault_has_no_fix(judged):
     result = judged(DESCENT, ["dtype=float", "dtype=np.float", "** 2)", "** 4)"])
     assert faults(result) == {"removed from NumPy": [5], "wrong value": [3]} and not result.fix
+
+
+def test_a_return_of_nothing_gets_no_outputs(judged):
+    guard = "if not len(X):\n        return None\n    return (X"
+    result = judged(NORMALIZE, [", mu, sigma", "", "return (X", guard])
+    assert result.fix.count("mu, sigma") == 1
 
 
 def test_a_copy_goes_where_it_keeps_the_result(judged):
