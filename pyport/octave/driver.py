@@ -173,7 +173,7 @@ def printed_by(script: MFile) -> list[Printed]:
             typed |= {*statement.targets}
         for shown in _shown(node):
             name = tree.root(shown)
-            is_typed = name in typed and isinstance(shown, tree.Name)
+            is_typed = name in typed and (isinstance(shown, tree.Name) or statement.loops)
             if not is_typed and (name in own or name not in FIGURES):
                 found.append(Printed(statement, name if name in own else "", shown))
         just_shown = set(map(tree.root, _shown(node)))
@@ -181,6 +181,11 @@ def printed_by(script: MFile) -> list[Printed]:
             if command.span.end == statement.end and name not in just_shown:
                 found.append(Printed(statement, name, tree.Name(command.span, name)))
     return found
+
+
+def counters(script: MFile) -> set[str]:
+    loops = (node for node in tree.walk(*script.commands) if isinstance(node, tree.For))
+    return {tree.root(loop.target) for loop in loops}
 
 
 def _is_command(script: MFile, statement: Statement) -> bool:
@@ -222,9 +227,12 @@ def _worded(node: Node) -> Iterator[Node]:
 
 
 def _showing(script: MFile) -> probes.Probes:
-    """Hand what is printed outside loops to pyport_shown, under its number."""
+    """Hand what is printed to pyport_shown, under its number. Of a loop, its variables after it."""
     for number, (statement, variable, node) in enumerate(printed_by(script)):
         if statement.loops:
+            end = next(c.span.end for c in script.commands if c.span.end >= statement.end)
+            if variable and variable not in counters(script):
+                yield end, _showing_variable(number, variable)
             continue
         is_part = isinstance(node, tree.Index) and isinstance(node.base, tree.Name)
         is_part = is_part and isinstance(statement.node, tree.Evaluate)

@@ -188,7 +188,7 @@ class Counterparts:
         unmet = [r for r in self._script.results if r is result or not self._tally.agreeing(r)]
         gaps = {r: self._tally.pair(r, python).gap for r in unmet}
         versions = [r for r in unmet if r.variable == result.variable]
-        if len(versions) <= len(self._namesakes_left(result)):
+        if len(versions) <= len(self._namesakes_left(result)) and not self._sound(result):
             versions = []
         unnamed = [r for r in unmet if gaps[r] < NEAR and not self._namesakes_left(r)]
         return any(gaps[other] < gaps[result] for other in (*versions, *unnamed))

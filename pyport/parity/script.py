@@ -8,7 +8,7 @@ from pyport.core.runs import STATEMENT_BUDGET, Case, Reference, Run, Site
 from pyport.core.values import Array, Value, arrays_in, identical, largest, outline, texts_in
 from pyport.octave import tree
 from pyport.octave.causes import OctaveCause
-from pyport.octave.driver import Outcome, Printed, printed_by, run_script
+from pyport.octave.driver import Outcome, Printed, counters, printed_by, run_script
 from pyport.octave.flow import FIGURES, RANDOM, is_literal, tainted, variables
 from pyport.octave.habits import Habits
 from pyport.octave.session import Octave
@@ -103,13 +103,11 @@ def _is_final(variable: str, value: Value | Finding, outcome: Outcome) -> bool:
 
 
 def _read_by(printed: Printed, script: MFile) -> list[str]:
-    loops = [node for node in tree.walk(*script.commands) if isinstance(node, tree.For)]
-    counters = {tree.root(loop.target) for loop in loops}
     assigns = [node for node in tree.walk(*script.commands) if isinstance(node, tree.Assign)]
     computed = [a for a in assigns if not (is_literal(a) and a in script.commands)]
     typed = variables(*assigns) - variables(*computed)
     names = [printed.variable] if printed.variable else tree.names(printed.node)
-    return [name for name in names if name not in counters | typed]
+    return [name for name in names if name not in counters(script) | typed]
 
 
 def _noise(

@@ -23,6 +23,8 @@ from pyport.explain.parting import first_parting
 from pyport.explain.patches import changes
 from pyport.explain.places import octave_place
 from pyport.idioms.entry import Idiom
+from pyport.idioms.matching import MISSING_COPY, REPAIRS
+from pyport.idioms.slips import LOOSE, REMOVED
 from pyport.parity.script_verdict import Examined
 from pyport.parity.tally import Fate
 from pyport.python.edits import Code, Overlap
@@ -90,16 +92,13 @@ class Inquiry:
             return placed
         examined = self._examined
         files = {str(source.path): file for file, source in self._sources.items()}
-        spots = [(files[placed.python.file], placed.python.line)] if placed.python else []
-        # A run may be slow, so the code behind the first result that is wrong is tried first.
-        for file, node in statements_behind(next(iter(self._suspects.values())), self._sources):
-            spots += ((file, line) for line in range(node.lineno, (node.end_lineno or 0) + 1))
+        spot = placed.python and (files[placed.python.file], placed.python.line)
         # With one run to go by, a loose change could hit a small whole number by chance.
         loosely = not any(result.is_plain for result in self._suspects)
         loosely &= bool(examined.wrong) and not (
             placed.parting and placed.parting.lead is Lead.STOPS
         )
-        mending = Mender(self._drafts, self, seconds).mend(*spots, loosely=loosely)
+        mending = Mender(self._drafts, self, seconds).mend(spot, loosely=loosely)
         after = self._draft(mending.edits) if mending.cures else None
         if not after:
             return placed
@@ -169,12 +168,18 @@ class Inquiry:
         return Standing(flaws, None, sum(1 + math.log1p(min(pair.gap, 1e300)) for pair in pairs))
 
     def directed(self, edits: Edits, case: int, standing: Standing) -> list[Edit]:
-        return [] if standing.crash else list(self._settings())
+        """A run may be slow, so the edits behind the first result that is still wrong lead."""
+        if standing.crash:
+            return []
+        ends = next((ends for r, ends in self._suspects.items() if r.key in standing.flaws), [])
+        behind = Drafts(self._sources, statements_behind(ends, self._sources))
+        named = (i for i in REPAIRS if i not in LOOSE and i not in (REMOVED, MISSING_COPY))
+        return [*self._settings(steps_to(ends)), *(e for i in named for e in behind.offered(i))]
 
-    def _settings(self) -> Iterator[Edit]:
+    def _settings(self, steps: list[Observation]) -> Iterator[Edit]:
         """Octave's number in place of a like-named one that the port types in."""
         examined = self._examined
-        for one in self._steps:
+        for one in steps:
             match one.origin.node:
                 case ast.Assign([ast.Name()], ast.Constant(int() | float() as own) as number):
                     numbers = [

@@ -66,7 +66,8 @@ def _explained(
     curable = not examined.crash or examined.crash[1].cause is PortCause.EXCEPTION
     curable &= result.findings[:1] != () and result.findings[0].cause not in _NO_FAULTS
     if options.explain and curable and quick:
-        explanation = inquiry.mended(result.explanation, options.seconds / 2)
+        share = 0.1 if result.verdict == "unchecked" else 0.5  # most such ports have no fault
+        explanation = inquiry.mended(result.explanation, share * options.seconds)
         if explanation.faults:  # which may have shown that a result differs
             result = replace(examined.verdict(blank), explanation=explanation)
             yield result

@@ -66,8 +66,10 @@ class Prober(ast.NodeTransformer):
         self._locals: set[str] = set()
         self._loops: list[ast.stmt] = []
         self._apart: set[ast.AST] = set()
-        calls = (node.value for node in ast.walk(tree) if isinstance(node, ast.Expr))
-        self._run_alone = {last_name(call.func) for call in calls if isinstance(call, ast.Call)}
+        calls = {node for node in ast.walk(tree) if isinstance(node, ast.Call)}
+        alone = calls & {node.value for node in ast.walk(tree) if isinstance(node, ast.Expr)}
+        self._run_alone = {last_name(call.func) for call in alone}
+        self._run_alone -= {last_name(call.func) for call in calls - alone}
 
     def probed(self, statement: ast.stmt) -> ast.stmt:
         body = ast.If(ast.Constant(True), [copy.deepcopy(statement)], [])

@@ -14,6 +14,7 @@ from pyport.python.observer import Observation, Observer, StoodIn
 from pyport.python.origins import Origin, Prober, Role, Scope
 from pyport.python.program import Program, Workspace
 from pyport.python.reach import Namespace
+from pyport.python.scanner import names_in
 from pyport.python.source import Source
 from pyport.python.toplevel import Skip, TopLevel
 
@@ -47,7 +48,7 @@ class WholeRun:
         return self._top_level.failures
 
     def is_ours(self, skip: Skip) -> bool:
-        """Whether it may have failed only for want of a figure or of an answer to a prompt."""
+        """Whether it may have failed only for want of a figure, a prompt or a command line."""
         return isinstance(skip.error, StoodIn) or skip in self._top_level.stood_in
 
 
@@ -135,7 +136,8 @@ class _Observing(TopLevel):
             here = [o for o in later if o.node.lineno <= line <= (o.node.end_lineno or 0)]
             reads = {name for origin in here for name in origin.reads}
             variables = frame.f_globals | dict(frame.f_locals)
-            stood_in |= "input" in reads or any(isinstance(variables.get(n), Inert) for n in reads)
+            asks = "input" in reads or any("argv" in names_in(origin.node) for origin in here)
+            stood_in |= asks or any(isinstance(variables.get(n), Inert) for n in reads)
             cause = cause or next((o.doubt for o in observer.inputs(scope, reads) if o.doubt), None)
         if cause:
             self._causes[skip] = cause

@@ -128,9 +128,10 @@ _WORDS: dict[Cause, tuple[str, Callable[[_Facts], str]]] = {
     ),
     ScriptCause.LOST: ("", lambda f: f"That leaves nothing for Octave's {_result(f['result'])}."),
     ScriptCause.STOOD_IN: (
-        "figure or prompt",
+        "needs a person",
         lambda _: (
-            "This line needs a figure, or an answer to a prompt, and a check has neither. "
+            "This line needs a figure, an answer to a prompt or a command-line argument, and a "
+            "check has none. "
             "Get the value some other way."
         ),
     ),

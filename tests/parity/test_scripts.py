@@ -73,6 +73,11 @@ SCRIPTS = {
     "solver": """
         best = fminsearch(@(t) (t(1) - 1.7)^2 + (t(2) + t(1))^4 + t(2)^2, [0; 0])
     """,
+    "tables": """
+        for scale = [3 7], e = [1 2] / scale; end
+        for i = 1:2, printf('%f\\n', e(i)); end
+        e = [1 2] / 11
+    """,
     "typed": """
         A = [1 2; 3 5; 4 9]
         B = A'
@@ -226,6 +231,11 @@ FAULTY = {
     "a factor in a loop": ("descent", DESCENT.replace("b_diff = -(2", "b_diff = -(1"), 10),
     "a setting": ("descent", DESCENT.replace("0.03", "0.02"), 6),
     "the wrong element": ("printed", f"{V}print(v[3])\nprint(100 * np.linalg.norm(v))", 4),
+    "a table that a loop prints": (
+        "tables",
+        "e = np.array([1, 2]) / 9; print(e)\ne = np.array([1, 2]) / 11",
+        3,
+    ),
     "a field": ("tree", "s = {'centre': A.mean(0), 'name': 'abc'.title()}", 3),
 }
 
@@ -277,6 +287,12 @@ UNSETTLED = {
         "spread",
         f"import subprocess\nk = subprocess.call('true') + 1\n{CENTRE}spread = A.std(0, ddof=k)",
         "another program",
+    ),
+    "a command line": ("spread", "import sys\nA = np.loadtxt(sys.argv[1]); spread = A", "command"),
+    "a function's own variable": (
+        "spread",
+        f"def f(A):\n    spread = np.ptp(A, 0) / 7\n    return spread\nf(A)\nB = f(A) @ A.T\n{CENTRE}",
+        "no counterpart",
     ),
     "a process that ends": ("spread", "import os; os._exit(0)", "ended"),
 }
