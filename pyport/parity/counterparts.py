@@ -65,7 +65,8 @@ class Counterparts:
                 return self._tally.pair(result, one)._replace(
                     fate=fate or Fate.MISSING, rival=self._usurper(result, one)
                 )
-        near = [self._tally.pair(result, one) for one in self._tally.strays(result, shown=False)]
+        strays = self._tally.strays(result, shown=False)
+        near = [self._tally.pair(result, o) for o in strays if not self._script.is_plain(o.value)]
         nearest = min(near, key=lambda pair: pair.gap, default=None)
         if nearest and nearest.gap < NEAR and not result.is_plain:
             return nearest._replace(fate=Fate.MISSING)
@@ -185,12 +186,13 @@ class Counterparts:
 
     def _is_nearer_to_another(self, result: Wanted, python: Observation) -> bool:
         """A value stands for one result of its name only, and the port may lack the others."""
-        unmet = [r for r in self._script.results if r is result or not self._tally.agreeing(r)]
+        unmet = [r for r in self._script.results if r not in self._claims]
         gaps = {r: self._tally.pair(r, python).gap for r in unmet}
         versions = [r for r in unmet if r.variable == result.variable]
         if len(versions) <= len(self._namesakes_left(result)) and not self._sound(result):
             versions = []
-        unnamed = [r for r in unmet if gaps[r] < NEAR and not self._namesakes_left(r)]
+        near = (r for r in unmet if gaps[r] < NEAR and not self._tally.agreeing(r))
+        unnamed = [r for r in near if not self._namesakes_left(r)]
         return any(gaps[other] < gaps[result] for other in (*versions, *unnamed))
 
     def _namesakes_left(self, result: Wanted) -> list[Observation]:

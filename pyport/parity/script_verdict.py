@@ -54,7 +54,9 @@ class Examined:
 
     @property
     def wrong(self) -> list[Pair]:
-        return [pair for pair in self.pairs if pair.is_wrong]
+        """In the script's order; but those that two solvers account for come last."""
+        wrong = (pair for pair in self.pairs if pair.is_wrong)
+        return sorted(wrong, key=lambda pair: pair.gap <= SOLVER_GAP and bool(self._solver([pair])))
 
     def verdict(self, blank: Result) -> Result:
         compared = (pair for pair in self.pairs if pair.fate in (Fate.AGREES, Fate.DIFFERS))

@@ -291,7 +291,8 @@ UNSETTLED = {
     "a command line": ("spread", "import sys\nA = np.loadtxt(sys.argv[1]); spread = A", "command"),
     "a function's own variable": (
         "spread",
-        f"def f(A):\n    spread = np.ptp(A, 0) / 7\n    return spread\nf(A)\nB = f(A) @ A.T\n{CENTRE}",
+        f"def f(A):\n    spread = np.ptp(A, 0) / 7\n    return spread\n"
+        f"f(A)\nB = f(A) @ A.T\n{CENTRE}",
         "no counterpart",
     ),
     "a process that ends": ("spread", "import os; os._exit(0)", "ended"),
