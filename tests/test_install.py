@@ -38,7 +38,7 @@ def test_the_wheel_runs_with_and_without_octave(tmp_path):
     "name, old, new, words",
     [
         ("computeCostMulti", "2*m", "2.0000001*m", "J is 6.559154"),
-        ("computeCostMulti", ".^ 2", ".^ 2.0000001", "J_history(1), the cost at iteration 1,"),
+        ("computeCostMulti", ".^ 2", ".^ 2.0000001", "J_history(1) is 6.43"),
         ("gradientDescentMulti", "alpha * (", "1.0000001 * alpha * (", "theta(2) is 110540.5"),
         ("meanNormalization", "std(x(:, i))", "std(x(:, i)) + 1e-7", "x_normal(1, 1)"),
     ],
