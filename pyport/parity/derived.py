@@ -114,7 +114,7 @@ def _recipes(template: Template) -> list[Recipe]:
 
 def _draft(wish: Wish, attempt: int) -> Case:
     template, (words, manner, first, rows) = wish
-    first = 2 if attempt else first
+    first = 2 if attempt and template.is_fragile else first
     layout = template.layout
     steps = iter(template.random.integers(1, 3, len(layout.ties)).tolist())
     sizes: Sizes = layout.base

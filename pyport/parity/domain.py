@@ -182,7 +182,7 @@ class Domain:
             elif self.kind == Kind.LABELS:
                 values = self._labels(shape, np.arange(count) + float(self.first_label), random)
             elif self.kind == Kind.CHOICE:
-                values = self._labels(shape, self.choices, random)
+                values = self._choices(shape, random)
             elif self.given.size == 1 and shape == (1, 1):
                 values = np.array([[self._number(manner, random)]])
             else:
@@ -198,6 +198,13 @@ class Domain:
         if self.given.dtype.kind in "iu":
             values = values.clip(np.iinfo(self.given.dtype).min, np.iinfo(self.given.dtype).max)
         return values.astype(self.given.dtype)
+
+    def _choices(self, shape: tuple[int, ...], random: np.random.Generator) -> Array:
+        values = self._labels(shape, self.choices, random)
+        if len(shape) == 2 and min(shape) > 1:  # a mask has no empty row or column
+            rows, columns = (random.permutation(max(shape)) % length for length in shape)
+            values[rows, columns] = self.choices[-1]
+        return values
 
     def _labels(self, shape: tuple[int, ...], labels: Array, random: np.random.Generator) -> Array:
         """Each occurs twice, if there is room."""

@@ -66,7 +66,7 @@ class Layout:
 
     def learn(self, accepts: Callable[[list[Sizes]], list[bool]]) -> None:
         """`accepts` says of each of several sizes whether Octave takes a call with them."""
-        if max(self.given.values(), default=0) > SMALL:
+        if any(self.given[slot] > SMALL for tie in self.ties for slot in tie):
             self._shrink(accepts)
         parted = [self._parts(tie) for tie in self.ties]
         subsets = [
@@ -96,9 +96,10 @@ class Layout:
     def _shrink(self, accepts: Callable[[list[Sizes]], list[bool]]) -> None:
         """Make every tie small; failing that, all but one; failing that, only one."""
         ties = self.ties
+        rows = min(30, max((self.given[s] for t in ties for s in t if s.axis != VALUE), default=0))
         choices = [ties, *([t for t in ties if t is not kept] for kept in ties)]
         for chosen in [*choices, *([tie] for tie in reversed(ties))]:
-            sizes = self.assigned(self._with_labels(chosen), 2, itertools.repeat(1), rows=30)
+            sizes = self.assigned(self._with_labels(chosen), 2, itertools.repeat(1), rows=rows)
             if accepts([sizes])[0]:
                 self.base = sizes
                 return

@@ -113,6 +113,13 @@ def test_a_port_that_is_right_only_on_the_call_is_no_match(verdict, write, body,
     assert result.verdict != "match"
 
 
+def test_a_large_mask_is_cut_with_no_empty_row(runs):
+    body = "for i = 1:rows(Y), mu(i) = mean(Y(i, R(i, :) == 1)); end"
+    mask = "mod((1:90)' + (1:40), 3) == 0"
+    for Y, R in inside(runs("mu = f(Y, R)", body, f"4 * ({mask}), {mask}")):
+        assert Y.size < 500 and R.any(axis=1).all() and np.array_equal(Y != 0, R)
+
+
 def test_text_varies_unless_it_is_an_option_of_octaves_own(runs):
     cases = inside(
         runs("y = f(a, b, order)", "y = sort(a != b, order);", "'GATT', 'GACT', 'descend'")
