@@ -15,7 +15,8 @@ INTEGERS = [
                 "r = np.array([1, 2]); r[0] = s; r",
             ),
             Form("t = double(s)", "float(s)"),
-            Form("y = double(x)", "np.array(x, dtype=float)"),
+            Form("w = double(v)", "v.astype(float)"),
+            Form("B = double(A)", "A.astype(float)"),
             Form("y = double(u)", "u.astype(float)"),
             Form("mask = logical(x)", "x != 0"),
         ],
@@ -68,6 +69,7 @@ TEXT = [
         "num2str writes a whole number with no decimal point; str writes the float 3 as 3.0.",
         [
             Form("text = num2str(n)", "str(n)", "str(float(n))"),
+            Form("text = int2str(n)", "str(round(n))"),
             Form("text = int2str(s)", "str(int(round_half_away(s)))"),
             Form("text = num2str(s)", "num2str(s)", given="s = s * 10 ^ (2 * n - 7) / 7"),
             Form("text = num2str(s, n)", 'format(s, "." + str(n) + "g")'),

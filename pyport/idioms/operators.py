@@ -43,6 +43,12 @@ OPERATORS = [
         edits.product_by_name,
     ),
     Idiom(
+        "division by zero",
+        "Octave's 1 / 0 is Inf and its 0 / 0 is NaN, as with np.divide; "
+        "Python's own numbers raise an error.",
+        [Form("h = rdivide(s, t)", "np.divide(s, t)", given="t = t * (n > 3)")],
+    ),
+    Idiom(
         "outer product",
         "A column times a row is a table; flat vectors are neither, so NumPy needs np.outer.",
         [Form("A = c * r", "np.outer(c, r)", "c @ r", "np.dot(c, r)", "c @ r.T")],

@@ -65,6 +65,7 @@ REDUCTIONS = [
             Form("r = sumsq(A, 1)", "np.sum(A**2, axis=0)"),
             Form("s = meansq(v)", "np.mean(v**2)"),
             Form("s = sumsq(v)", "np.sum(v**2)"),
+            Form("c = vecnorm(A, 2, 2)", "np.linalg.norm(A, axis=1)"),
             Form("r = vecnorm(A)", "np.linalg.norm(A, axis=0)", "np.linalg.norm(A)"),
         ],
         edits.missing_axis,

@@ -105,6 +105,8 @@ def _assigned(target: Node, value: Value, node: tree.Assign, scope: Scope) -> li
         return [Line(), header, *indented([Line(f"return {ast.unparse(value.code.body)}")]), Line()]
     if value.type.element is Element.INT and split(value.code)[1] == 1 and _is_index(name, scope):
         value = value._replace(code=plus(value.code, -1), type=replace(value.type, shift=1))
+    if value.literal == "0":
+        value = value._replace(type=replace(value.type, maybe_empty=True))
     in_place = bool(node.operator) and value.shape is Shape.SCALAR
     return bind(name, _kept(name, value, node, scope), scope, in_place=in_place)
 

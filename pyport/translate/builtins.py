@@ -71,7 +71,12 @@ def apply(head: str, arguments: Sequence[Value], outputs: int = 1) -> list[Value
         elements = _elements(form, arguments) or []
     code = py(form.python, **{n: a.code for n, a in zip(form.parameters, arguments, strict=True)})
     vectors = [a.shape for a in arguments if a.shape in VECTORS]
-    maybe_empty = head == "find" or any(a.type.maybe_empty for a in arguments)
+    maybe_empty = head == "find" or any(a.type.maybe_empty and a.type.is_array for a in arguments)
+    may_be_zero = (
+        head == "nnz"
+        or head in {"+", "*", *_MEASURES}
+        and all(a.type.maybe_empty for a in arguments[: 1 if head in _MEASURES else 2])
+    )
     types = []
     for kind, element in zip(form.results, elements, strict=True):
         if kind in (Kind.VECTOR, Kind.INDICES):
@@ -82,11 +87,25 @@ def apply(head: str, arguments: Sequence[Value], outputs: int = 1) -> list[Value
         else:
             shape = _SHAPES.get(kind, Shape.TABLE if kind is Kind.COMPLEX else Shape.SCALAR)
         is_array = RANKS.get(shape, 0) > 0
-        types.append(TEXT if kind is Kind.TEXT else Type(shape, element, 0, maybe_empty & is_array))
+        types.append(
+            TEXT
+            if kind is Kind.TEXT
+            else Type(
+                shape,
+                element,
+                0,
+                maybe_empty if is_array else may_be_zero and element is Element.INT,
+            )
+        )
     if form.unpacks:
         return [Value(code, several(types))]
     is_view = head in _VIEWS or isinstance(form.tree, ast.Name)
     shares = arguments[0].shares if is_view and arguments else frozenset()
+    match code:
+        case ast.Call(
+            ast.Attribute(view, "copy"), []
+        ):  # it is copied only if it comes to be altered
+            code, shares = view, arguments[0].shares | {""}
     codes = code.elts if isinstance(code, ast.Tuple) else [code]
     return [Value(_tidied(code), kind, shares) for code, kind in zip(codes, types, strict=True)]
 

@@ -24,6 +24,8 @@ def command(node: tree.Evaluate, scope: Scope) -> list[Line]:
     match "" if is_variable or scope.program.find(name, scope.routine) else name, arguments:
         case built_in, _ if built_in in HOUSEKEEPING:
             return []
+        case "tic" | "toc", ():
+            return scope.octave(node)
         case built_in, _ if built_in in DRAWING:
             return drawn(name, arguments, node, scope)
         case "fprintf" | "printf", (tree.Number(text="1") | tree.Name(name="stdout"), *rest):
@@ -45,7 +47,14 @@ def command(node: tree.Evaluate, scope: Scope) -> list[Line]:
     if node.shown:
         label = name if is_variable and call is called else "ans"
         return [Line(f'print("{label} =", {scope.value(call).source})')]
-    return [Line(value.source)] if isinstance(value.code, ast.Call) else scope.octave(node)
+    may_act = isinstance(value.code, ast.Call) and isinstance(value.code.func, ast.Name)
+    return [Line(value.source)] if may_act else scope.octave(node)
+
+
+def is_drawing(node: Node, scope: Scope) -> bool:
+    name = tree.root(node)
+    is_own = name in scope.routine.variables or scope.program.find(name, scope.routine)
+    return name in DRAWING and not is_own
 
 
 def _complaint(name: str, values: list[Value], scope: Scope) -> list[Line]:

@@ -1,13 +1,14 @@
 """Translate blocks of statements, and keep each variable's type the same on every path."""
 
 import ast
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from pyport.core.statements import Node
 from pyport.octave import tree
 from pyport.translate.assignments import assignment, bind, started
-from pyport.translate.commands import command
+from pyport.translate.commands import command, is_drawing
 from pyport.translate.expressions import bounds
 from pyport.translate.kinds import (
     ABSENT,
@@ -40,18 +41,20 @@ MAX_LOOPS = 8  # within each other
 
 def block(nodes: Sequence[Node], scope: Scope) -> list[Line]:
     lines: list[Line] = []
+    latest: list[Line] = []
     last_line = None
     for node in nodes:
         if last_line and node.span.line > last_line + 1:
             lines.append(Line())
         if isinstance(node, tree.Comment):
             comments = [f"# {text.removeprefix(' ')}".rstrip() for text in node.text.split("\n")]
-            if node.trailing and last_line and lines and lines[-1].code and not lines[-1].comment:
-                lines[-1] = lines[-1]._replace(comment=comments[0])
-            else:
+            if node.trailing and latest and lines[-1].code and not lines[-1].comment:
+                lines[-1] = lines[-1]._replace(comment=comments[0] if node.text else "")
+            elif node.text or lines and lines[-1].comment and not lines[-1].code:
                 lines += [Line(comment=comment) for comment in comments]
         elif not isinstance(node, tree.Function):
-            lines += _attempted(node, scope)
+            latest = _attempted(node, scope)
+            lines += latest
         last_line = max(last_line or 0, node.span.last_line)
     return lines
 
@@ -66,8 +69,10 @@ def _attempted(node: Node, scope: Scope) -> list[Line]:
     except Untranslatable as reason:
         scope.variables, scope.jumps, scope.has_left = variables, jumps, False
         gap = Gap(scope.routine.file.path.name, node.span.line, str(reason))
-        message = quoted(f"{gap.file}, line {gap.line}: {gap.reason}")
-        lines = [*scope.octave(node), Line(f"raise NotImplementedError({message})", gap=gap)]
+        lines = [Line(comment=f"# To do, since {gap.reason}:"), *scope.octave(node)]
+        lines.append(
+            Line(f"raise NotImplementedError({quoted(f'{gap.file}:{gap.line}')})", gap=gap)
+        )
         for name in tree.names(node):
             if name not in variables and (routine := scope.program.find(name, scope.routine)):
                 scope.program.need(routine)
@@ -86,6 +91,9 @@ def _attempted(node: Node, scope: Scope) -> list[Line]:
 
 def _statement(node: Node, scope: Scope) -> list[Line]:
     match node:
+        case tree.Assign(targets=(tree.Name(name=name),), value=value) if is_drawing(value, scope):
+            handle = bind(name, Value(py("None"), UNKNOWN), scope)
+            return command(tree.Evaluate(node.span, value), scope) + handle
         case tree.Assign():
             return assignment(node, scope)
         case tree.Evaluate():
@@ -144,9 +152,23 @@ def _choice(node: Node, first: tree.Clause, others: list[tree.Clause], scope: Sc
         if variables is not None:
             scope.variables = variables
             body += _converted(wanted, scope)
-        lines += [Line(header), *indented(body)] if body or header != "else:" else []
+        if body or header != "else:":
+            is_last = header == next(h for h, b, _ in reversed(branches) if b or h != "else:")
+            lines += [Line(header, _excuse(header, body) if is_last else ""), *indented(body)]
     scope.variables, scope.has_left = _joined(exits, lambda _: False) or entry, not exits
     return lines
+
+
+def _excuse(header: str, body: list[Line]) -> str:
+    """Linters would have a last test merged with what is in it; a draft keeps Octave's steps."""
+    steps = [line.code for line in body if line.code and not line.indent]
+    if header == "else:" or len(steps) != 1:
+        return ""
+    if steps[0].startswith("if "):
+        return "# noqa: SIM102"
+    sides = re.fullmatch(r"if (.+) [<>]=? (.+):", header)
+    is_extreme = sides and steps[0] in (f"{sides[1]} = {sides[2]}", f"{sides[2]} = {sides[1]}")
+    return "# noqa: PLR1730" if is_extreme else ""
 
 
 def _test(first: tree.Clause, clause: tree.Clause, scope: Scope) -> ast.expr:

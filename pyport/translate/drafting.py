@@ -45,7 +45,6 @@ class Translation(NamedTuple):
     @property
     def is_done(self) -> bool:
         """Whether it is complete, and matches."""
-
         return not self.draft.gaps and all(result.verdict == "match" for result in self.results)
 
 

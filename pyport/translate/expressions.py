@@ -151,7 +151,11 @@ def _short_circuit(is_or: bool, left: Value, node: Node, scope: Scope) -> Value:
     if isinstance(last, ast.Constant) and bool(last.value) == is_or:
         parts = []
     parts += [last] if not parts or not isinstance(last, ast.Constant) else []
-    code = ast.BoolOp(sign, parts) if parts[1:] else parts[0]
+    # As names, since `ast` would put needless brackets round a third comparison.
+    tests = [
+        ast.Name(ast.unparse(p)) if isinstance(p, ast.Compare | ast.UnaryOp) else p for p in parts
+    ]
+    code = ast.BoolOp(sign, tests) if parts[1:] else parts[0]
     are_flags = all(
         v.type.element is Element.BOOL and not v.type.maybe_empty for v in (left, right)
     )

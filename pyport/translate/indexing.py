@@ -57,7 +57,13 @@ def subscript(value: Value, end: ast.expr | None) -> Subscript:
         return Subscript(value.code, value.shape, py("len(x)", x=value.code), is_mask=True)
     code = as_int(value).code
     if value.type.is_array:
-        return Subscript(plus(code, -1), value.shape, py("np.max(x, initial=0)", x=code))
+        reach = py("np.max(x, initial=0)", x=code)
+        match code:
+            case ast.Call(ast.Attribute(_, "array"), [ast.List(items)]) if value.shape in VECTORS:
+                return Subscript(
+                    py("[i]", i=[plus(item, -1) for item in items]), value.shape, reach
+                )
+        return Subscript(plus(code, -1), value.shape, reach)
     rest, number = split(code)
     if same(rest, end) and number <= 0:
         return Subscript(plus(None, number - 1), Shape.SCALAR, code)

@@ -47,7 +47,7 @@ class Type:
     shape: Shape
     element: Element = Element.FLOAT
     shift: int = 0  # Octave's value less Python's: 1 for an index that counts from 0
-    maybe_empty: bool = False
+    maybe_empty: bool = False  # of a number: it is a count that may be 0
     parts: tuple[tuple[str, "Type"], ...] = ()  # fields, outputs, or a cell's items under ""
     functions: frozenset[object] = frozenset()  # those that a handle may be
 

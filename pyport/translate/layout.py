@@ -54,12 +54,13 @@ def without_unused(function: list[Line]) -> list[Line]:
     """Mark the variables that a function never reads, which Octave code often has."""
     read = set(_names("\n".join(_rendered(function))))
     lines = []
+    last = {name: line for line in function for name in line.binds}
     for line in function:
         for name in set(line.binds) - read - {"_"}:
-            if len(line.binds) == 1 and not line.code.startswith("for "):
-                line = line._replace(comment=f"{line.comment}  # noqa: F841".lstrip())
-            else:
+            if line.binds[1:] or line.code.startswith("for "):
                 line = line._replace(code=re.sub(rf"\b{name}\b", "_", line.code, count=1))
+            elif line is last[name]:
+                line = line._replace(comment=f"{line.comment}  # noqa: F841".lstrip())
         lines.append(line)
     return lines
 
@@ -89,9 +90,7 @@ def _rendered(lines: list[Line]) -> Iterator[str]:
         elif line.code and len(f"{margin}{line.code}  {comment}".rstrip()) <= WIDTH:
             yield f"{margin}{line.code}  {comment}".rstrip()
         else:
-            comment, mark, rule = (
-                comment.partition("# noqa: F841") if line.code else (comment, "", "")
-            )
+            comment, mark, rule = comment.partition("# noqa:") if line.code else (comment, "", "")
             folded = _folded(comment, max(WIDTH - len(margin), 40), "# ") if comment else []
             yield from (margin + part for part in folded)
             first, *rest = _wrapped(line.code, margin) if line.code else [""]

@@ -5,20 +5,37 @@ from dataclasses import replace
 
 from pyport.translate.builtins import apply
 from pyport.translate.kinds import EMPTY, RANKS, Element, Shape, Type, join
-from pyport.translate.values import Value, as_float, as_scalar, constant, plus, py, split, string
+from pyport.translate.values import (
+    Value,
+    as_float,
+    as_scalar,
+    constant,
+    plus,
+    py,
+    split,
+    string,
+    whole,
+)
 
 
 def binary(sign: str, left: Value, right: Value) -> Value:
-    if sign in ("+", "-") and all(_counts(side) for side in (left, right)):
+    match sign, right.code:
+        case "==" | "!=", ast.Constant(bool(flag)):
+            right = whole(int(flag))
+    if sign in ("+", "-") and _counts(left) and _counts(right):
         (a, m), (b, n) = split(left.code), split(right.code)
-        if a or not b or sign == "+":  # gather the constants, which an index may then cancel
-            total = apply(
-                sign,
-                [left._replace(code=a or b or left.code), right._replace(code=b or right.code)],
-            )[0]
-            if not (a and b) or left.shape is right.shape:
-                rest = total.code if a and b else a or b
-                return total._replace(code=plus(rest, m + n if sign == "+" else m - n))
+        if left.shape is right.shape and (a or not b or sign == "+") or a and not b:
+            # The constants are gathered, so that an index can cancel them.
+            parts = left._replace(code=a or left.code), right._replace(code=b or right.code)
+            total = apply(sign, parts)[0]
+            rest = total.code if a and b else a or b
+            return total._replace(code=plus(rest, m + n if sign == "+" else m - n))
+    if (
+        sign in ("/", "./")
+        and right.type.maybe_empty
+        and {left.shape, right.shape} == {Shape.SCALAR}
+    ):
+        return apply("rdivide", [left, right])[0]  # Python's own ints raise an error for 0 / 0
     if sign in ("<", "<=", "==", "!=", ">=", ">") and _counts(left) and _counts(right):
         (a, m), (b, n) = split(left.code), split(right.code)
         if a and m > 0 and (not b or m == n):  # `i + 1 > 1` is `i > 0`

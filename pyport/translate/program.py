@@ -18,6 +18,7 @@ from pyport.translate.expressions import evaluate
 from pyport.translate.kinds import (
     ABSENT,
     UNKNOWN,
+    Shape,
     Type,
     Untranslatable,
     either,
@@ -129,14 +130,14 @@ class Program:
 
     def anonymous_body(self, routine: Routine) -> ast.expr:
         """Its arguments' types come from its calls, which a later round will have met."""
-        if routine not in self.signatures and routine.parameters:
-            if self._is_settled:
-                raise Untranslatable(
-                    "no translated call shows the shapes of this function's arguments"
-                )
+        signature = self.signatures.get(routine)
+        if signature is None and not self._is_settled and routine.parameters:
             return ast.Name("None")
-        self.need(routine)
-        [line] = self._body(routine, self.signatures[routine]).lines
+        shapes = Shape.SCALAR, Shape.COLUMN
+        tried = [signature] if signature else [(Type(s),) * len(routine.parameters) for s in shapes]
+        line, *others = {self._body(routine, types).lines[0] for types in tried}
+        if others:
+            raise Untranslatable("no translated call shows the shapes of this function's arguments")
         if line.gap:
             raise Untranslatable(line.gap.reason)
         return ast.Name(line.code)

@@ -112,7 +112,7 @@ def as_scalar(value: Value) -> Value:
 
 def as_int(value: Value) -> Value:
     """A number or an array as Python needs it for an index or a size."""
-    if value.type.is_whole or value.type.element is Element.INT:
+    if value.type.element in (Element.INT, Element.COUNT):
         return value
     rest, number = split(value.code)
     template = "x.astype(int)" if value.type.is_array else "int(x)"

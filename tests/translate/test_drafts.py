@@ -94,6 +94,10 @@ PROGRAMS = {
     "y = c(floor(k / 2) + 1) + c(round(end / 2)) + sum(zeros(k * 2 / 2, 1));": "",
     "lambda = 2; in = 3; len = numel(c); np = 1; l = 2; y = lambda * in + len + np + l;": "lambda_",
     "g = g(k); y = g + 1; end\nfunction y = g(x)\n y = x;": "",
+    "a = 0; b = 0; for x = r, if x > 9, a++; end, end; y = [a / (a + b), 1 / nnz(c > 9)];": "",
+    "y = 0; for x = r, if x > y, y = x; end, end; if k, if y == true, y = 2; end, end": "",
+    "y = diag(A); y(1) = 0; z = flipud(c); y = y(2) + z + A(1);": "z = c[::-1]\n",
+    "y = A(:, [1, k]); y(:, [1 2]) = y(:, [2 1]);": "A[:, [0, k - 1]]",
     "a = b = k; [m, n] = size(A); unused = 1; y = a + b + m;": "m, _ = A.shape",
     "y = " + " + ".join(["k * c(1)"] * 900) + ";": "",
 }
