@@ -59,7 +59,8 @@ def translate(job: Job) -> Translation | Finding:
         if isinstance(references, Finding):
             return references
         runs = references[0].runs if file.header else []
-        cases = [run.case for run in runs] or ([] if job.calls else job.known(file)[:1])
+        cases = [run.case for run in runs if not run.case.breaks]
+        cases = cases or ([] if job.calls else job.known(file)[:1])
         calls = [] if cases or not file.header else [split_call(c)[1] for c in job.calls] or [""]
         seen = observe(octave, file, cases, calls, 3 * job.options.seconds)
     if isinstance(seen, Finding):

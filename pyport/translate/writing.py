@@ -5,13 +5,12 @@ import textwrap
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from pyport.core.runs import Reference
 from pyport.octave.observing import Observations
 from pyport.translate import layout
 from pyport.translate.program import Program
 from pyport.translate.scope import Gap, Line, Routine, indented, python_name
+from pyport.translate.sizes import described
 
 
 class Draft(NamedTuple):
@@ -26,7 +25,7 @@ def written(
     limit = sys.getrecursionlimit()
     sys.setrecursionlimit(limit + 20_000)  # `ast` recurses into each term of a sum
     try:
-        return _written(program, seen, {r.name: _shapes(r) for r in references}, blank)
+        return _written(program, seen, {r.name: described(r) for r in references}, blank)
     finally:
         sys.setrecursionlimit(limit)
 
@@ -62,44 +61,3 @@ def _help(routine: Routine) -> list[str]:
     first, _, rest = "\n".join(comment.text for comment in routine.help).partition("\n")
     first = first.strip().removeprefix(routine.name.upper() + " ")
     return [first, *textwrap.dedent(rest.expandtabs(4)).split("\n")] if rest else [first]
-
-
-def _shapes(reference: Reference) -> str:
-    """The shapes of arguments and outputs. Sizes that were equal in every run share a letter."""
-    runs = [] if reference.script else reference.runs
-    columns = [
-        *zip(
-            reference.parameters,
-            zip(*(run.case.arguments for run in runs), strict=False),
-            strict=False,
-        ),
-        *zip(reference.outputs, zip(*(run.outputs for run in runs), strict=True), strict=False),
-    ]
-    arrays = [
-        (n, v) for n, v in columns if all(isinstance(a, np.ndarray) and a.ndim == 2 for a in v)
-    ]
-    letters = (letter for letter in "mnkpqrstuvwabcdefgh" if letter not in dict(columns))
-    labels = {
-        tuple(a.item() for a in values): python_name(name)
-        for name, values in arrays
-        if name in reference.parameters and all(a.size == 1 for a in values)
-    }
-    groups: dict[str, dict[str, None]] = {}
-    for name, values in arrays:
-        sides = [side for side in zip(*(a.shape for a in values), strict=True) if set(side) != {1}]
-        sides = (
-            [tuple(a.size for a in values)]
-            if sides and all(1 in a.shape for a in values)
-            else sides
-        )
-        for side in sides:
-            labels[side] = labels.get(side) or next(letters, "?")
-        shape = ", ".join(labels[side] for side in sides) + "," * (len(sides) == 1)
-        groups.setdefault(f"({shape})" if sides else "a number", {})[python_name(name)] = None
-    clauses = (
-        f"{', '.join(names)} {'is' if len(names) == 1 else 'are'} {shape}".replace(
-            "are a number", "are numbers"
-        )
-        for shape, names in groups.items()
-    )
-    return "; ".join(clauses) + "." * bool(groups)

@@ -116,3 +116,34 @@ def assert_clean(text):
         command = [sys.executable, "-m", "ruff", "check", "--isolated", *rules, "-"]
         done = subprocess.run(command, input=text, capture_output=True, encoding="utf-8")
         assert done.returncode == 0, done.stdout
+
+
+GAPS = {
+    "y = c; if k > 99, y = hadamard(4); end": "hadamard",
+    "y = uint8(k) * 200;": "integers",
+    "y = zeros(2, 2, 2);": "zeros",
+    "global g; y = 1;": "global",
+    "try, y = c(99); catch, y = 0; end": "try",
+    "y = A' * A; y = y ^ 0.5;": "^",
+    "y = 'ab' == 'ac';": "==",
+    "y = k" + " + 1.5" * 1200 + ";": "terms",
+    "for i = 1:1, " * 12 + "y = 1; " + "end; " * 12: "loops",
+}
+
+
+@pytest.mark.parametrize("body", GAPS, ids=lambda body: body[:50])
+def test_what_has_no_sure_translation_is_marked(draft, body):
+    result = draft(f"function y = f(A, c, r, k)\n{body}\nend\n", SEEN)
+    assert [(gap.line, GAPS[body] in gap.reason) for gap in result.gaps] == [(2, True)]
+    assert "raise NotImplementedError" in result.text
+
+
+def test_a_function_that_is_passed_in_is_watched(draft):
+    text = "function y = f(g, x)\n  y = g(x)' * g(x) + g(x(1));\nend\n"
+    assert "y = g(x) @ g(x) + g(x[0])" in draft(text, "@(t) t .^ 2, [1; 2]").text
+
+
+def test_comments_and_strings_stay_text(draft):
+    help_text = '% """ \\N{x} \x0c\x1b 한 "'
+    text = f'function y = f()\n{help_text}\n\n% a\x0cb\ny = [\'"""{{\\ 한\', "\\n"];\nend\n'
+    assert_clean(draft(text, "", "").text)
