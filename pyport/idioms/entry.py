@@ -25,6 +25,7 @@ class Kind(Enum):
     VECTOR = auto()  # flat in Python, as are the next two
     COLUMN = auto()
     ROW = auto()
+    GAPPED = auto()  # a vector that holds a NaN
     SCALAR = auto()
     WHOLE = auto()  # a Python int
     TEXT = auto()
@@ -43,6 +44,7 @@ _PLACEHOLDERS = {
     Kind.VECTOR: "v w z",
     Kind.COLUMN: "c d",
     Kind.ROW: "r q",
+    Kind.GAPPED: "gaps",
     Kind.SCALAR: "s t h",
     Kind.WHOLE: "n m k",
     Kind.TEXT: "text other",

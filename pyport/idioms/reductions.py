@@ -4,6 +4,7 @@ from pyport.idioms import edits
 from pyport.idioms.entry import Form, Idiom, each
 
 _TOTALS = "sum prod mean median any all"
+_GAP = "gaps = v; gaps(2) = NaN"
 _RUNNING = "cumsum cumprod"
 
 REDUCTIONS = [
@@ -74,7 +75,10 @@ REDUCTIONS = [
         "skipped NaN",
         "Octave's max and min pass over NaN; "
         "NumPy's give NaN, so data with gaps needs nanmax or nanmin.",
-        each("max min", "s = F(v)", "np.nanF(v)", "np.F(v)", given="v(2) = NaN"),
+        [
+            *each("max min", "s = F(gaps)", "np.nanF(gaps)", "np.F(gaps)", given=_GAP),
+            *each("max min", "[s, i] = F(gaps)", "np.nanF(gaps), np.nanargF(gaps) + 1", given=_GAP),
+        ],
     ),
     Idiom(
         "variables in columns",

@@ -64,6 +64,9 @@ SEARCHING = [
             Form(
                 "[B, C] = sort(A)", 'np.sort(A, axis=0), np.argsort(A, axis=0, kind="stable") + 1'
             ),
+            Form(
+                "flag = issorted(v)", "np.all(np.diff(v) >= 0)", given="if m == 2, v = sort(v); end"
+            ),
             Form("B = sortrows(A)", "A[np.lexsort(A.T[::-1])]"),
         ],
     ),

@@ -1,6 +1,6 @@
 """Built-ins that have no value to compare: they draw, read a file, or call a function."""
 
-HOUSEKEEPING = {"clear", "clearvars", "format", "addpath", "pkg", "fflush", "page_screen_output"}
+HOUSEKEEPING = {"format", "addpath", "pkg", "fflush", "page_screen_output"}
 
 OPERATOR_NAMES = {
     "plus": "+",

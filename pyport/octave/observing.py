@@ -26,7 +26,7 @@ class Seen(NamedTuple):
 
 
 # A file's name, where a node starts in it, and what is noted there: a variable, the calls of an
-# argument (`f()`), "nargin", "growth" or a watched function.
+# argument (`f()`), "nargin", "growth", "nan" or a watched function.
 Place = tuple[str, int, str]
 Observations = dict[Place, list[Seen]]
 
@@ -91,6 +91,11 @@ def _noting(file: MFile, places: list[Place]) -> probes.Probes:
                 ):
                     value = f"{source(first)}, '{_WATCHED[name]}'"
                     yield start, f" try, {note(statement, call.span.start, name, value)} end; "
+                case tree.Index(
+                    base=tree.Name(name="max" | "min"), arguments=(tree.Name(name=x), *_)
+                ):
+                    nan = note(statement, call.span.start, "nan", f"any(isnan({x}(:))), 'text'")
+                    yield start, f" if exist('{x}', 'var'), {nan} end; "
         if isinstance(node, tree.Assign) and isinstance(node.targets[0], tree.Index):
             size, grew = (
                 f"numel({source(node.targets[0].base)})",

@@ -1,38 +1,16 @@
-"""Translate an assignment, with the copies and the growth that Octave does unasked."""
+"""Translate an assignment of one value or of several."""
 
 import ast
 from dataclasses import replace
 
 from pyport.core.statements import Node
 from pyport.octave import tree
-from pyport.translate import indexing
-from pyport.translate.expressions import subscripts_of
-from pyport.translate.indexing import Subscript
-from pyport.translate.kinds import (
-    EMPTY,
-    RANKS,
-    Element,
-    Shape,
-    Type,
-    Untranslatable,
-    either,
-    several,
-)
-from pyport.translate.operators import binary, concatenate
+from pyport.translate.binding import bind, kept
+from pyport.translate.kinds import Element, Shape, Untranslatable, several
+from pyport.translate.operators import binary
 from pyport.translate.scope import Line, Scope, indented
-from pyport.translate.values import (
-    Value,
-    as_scalar,
-    as_table,
-    convert,
-    plus,
-    py,
-    same,
-    split,
-    string,
-)
-
-_SIGNS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/"}
+from pyport.translate.stores import stored
+from pyport.translate.values import Value, plus, py, split
 
 
 def assignment(node: tree.Assign, scope: Scope) -> list[Line]:
@@ -65,9 +43,9 @@ def _unpacked(targets: tuple[Node, ...], value: Value, node: Node, scope: Scope)
     bound += ["_"] * (len(value.type.parts) - len(names))
     lines = [Line(f"{', '.join(bound)} = {value.source}", binds=tuple(bound))]
     for name, (_, kind) in zip(names, value.type.parts, strict=False):
-        scope.variables[name] = kind
-        kept = _kept(name, scope.read(name)._replace(shares=value.shares), node, scope)
-        lines += bind(name, kept, scope) if name else []
+        if name:
+            own = Value(ast.Name(scope.name(name)), kind, value.shares)
+            lines += bind(name, kept(name, own, node, scope), scope)
     return lines
 
 
@@ -97,7 +75,7 @@ def _one_by_one(
 
 def _assigned(target: Node, value: Value, node: tree.Assign, scope: Scope) -> list[Line]:
     if not isinstance(target, tree.Name):
-        return _stored(target, value, node, scope)
+        return stored(target, value, node, scope)
     name = target.name
     if isinstance(value.code, ast.Lambda):
         scope.variables[name] = value.type
@@ -108,7 +86,7 @@ def _assigned(target: Node, value: Value, node: tree.Assign, scope: Scope) -> li
     if value.literal == "0":
         value = value._replace(type=replace(value.type, maybe_empty=True))
     in_place = bool(node.operator) and value.shape is Shape.SCALAR
-    return bind(name, _kept(name, value, node, scope), scope, in_place=in_place)
+    return bind(name, kept(name, value, node, scope), scope, in_place=in_place)
 
 
 def _is_index(name: str, scope: Scope) -> bool:
@@ -120,192 +98,3 @@ def _is_index(name: str, scope: Scope) -> bool:
     )
     uses = [read in routine.subscripts for read in routine.reads if read.name == name]
     return bool(routine.node) and name not in routine.outputs and are_found and any(uses)
-
-
-def bind(name: str, value: Value, scope: Scope, *, in_place: bool = False) -> list[Line]:
-    scope.variables[name] = value.type
-    variable = ast.Name(scope.name(name))
-    if same(variable, value.code):
-        return []
-    return [
-        Line(_written(variable, value.code, in_place), binds=() if in_place else (variable.id,))
-    ]
-
-
-def _written(target: ast.expr, code: ast.expr, in_place: bool) -> str:
-    if (
-        in_place
-        and isinstance(code, ast.BinOp)
-        and type(code.op) in _SIGNS
-        and same(code.left, target)
-    ):
-        return f"{ast.unparse(target)} {_SIGNS[type(code.op)]}= {ast.unparse(code.right)}"
-    return f"{ast.unparse(target)} = {ast.unparse(code)}"
-
-
-def _kept(name: str, value: Value, node: Node, scope: Scope) -> Value:
-    """A copy of the value, if it would share memory with a variable and either is altered."""
-    routine = scope.routine
-    others = {other for other in value.shares if other != name or other in routine.parameters}
-    if others and any(routine.is_altered(variable, node) for variable in {name, *others}):
-        return copied(value, is_argument=bool(others & {*routine.parameters}))
-    routine.may_return_argument |= bool(others) and name in routine.outputs
-    return value
-
-
-def copied(value: Value, *, is_argument: bool) -> Value:
-    """An argument may be an array of ints, which would cut what is stored in it."""
-    if value.shape in (Shape.STRUCT, Shape.CELL):
-        template = "copy.deepcopy(x)"
-    elif not value.type.is_array:
-        return value
-    else:
-        is_float = value.type.element is Element.FLOAT
-        template = "x.astype(float, copy=True)" if is_argument and is_float else "x.copy()"
-    return Value(py(template, x=value.code), value.type)
-
-
-def _stored(target: Node, value: Value, node: tree.Assign, scope: Scope) -> list[Line]:
-    """An assignment to a part of a variable."""
-    if not isinstance(target, tree.Index | tree.Field):
-        raise Untranslatable("pyport has no translation of this target")
-    if isinstance(target, tree.Field) and isinstance(target.base, tree.Field):
-        outer = scope.value(target.base.base)
-        if isinstance(target.base.name, str) and target.base.name not in dict(outer.type.parts):
-            empty = Value(py("{}"), Type(Shape.STRUCT))
-            return _stored(target.base, empty, node, scope) + _stored(target, value, node, scope)
-    base = scope.value(target.base)
-    if isinstance(target, tree.Index) and base.shape in RANKS and not target.braces:
-        return _elements_stored(target, base, value, node, scope)
-    if value.shares:
-        value = (
-            _kept(tree.root(target), value, node, scope)
-            if _is_altered(target, value, node, scope)
-            else value
-        )
-    if (
-        isinstance(target, tree.Field)
-        and isinstance(target.name, str)
-        and base.shape is Shape.STRUCT
-    ):
-        parts = dict(base.type.parts) | {target.name: value.type}
-        _retype(target.base, replace(base.type, parts=tuple(parts.items())), scope)
-        place = py("x[k]", x=base.code, k=string(target.name).code)
-        return [Line(_written(place, value.code, bool(node.operator) and not value.type.is_array))]
-    if isinstance(target, tree.Index) and target.braces and base.shape is Shape.CELL:
-        only, *others = subscripts_of(base, target.arguments, scope)
-        if only.shape is Shape.SCALAR and only.reach and not others:
-            item = either(*dict(base.type.parts).values(), value.type)
-            _retype(target.base, replace(base.type, parts=(("", item),)), scope)
-            if only.is_next:
-                return [Line(f"{base.source}.append({value.source})")]
-            room = py("[np.zeros(0)] * (n - len(x))", n=only.reach, x=base.code)
-            grown = [Line(f"{base.source} += {ast.unparse(room)}")] * _grows(base, node, scope)
-            return [*grown, Line(_written(py("x[i]", x=base.code, i=only.code), value.code, False))]
-    raise Untranslatable(f"pyport has no translation of this assignment into {base.shape.value}")
-
-
-def _is_altered(target: Node, value: Value, node: Node, scope: Scope) -> bool:
-    """Whether a value that goes into a struct or a cell may be altered, there or where it was."""
-    parts = (part for part, _ in scope.routine.writes if isinstance(part, tree.Index | tree.Field))
-    deep = {tree.root(part) for part in parts if not isinstance(part.base, tree.Name)}
-    return tree.root(target) in deep or any(scope.routine.is_altered(n, node) for n in value.shares)
-
-
-def _retype(place: Node, kind: Type, scope: Scope) -> None:
-    if isinstance(place, tree.Name):
-        scope.variables[place.name] = kind
-    elif isinstance(place, tree.Field | tree.Index):
-        outer = scope.value(place.base).type
-        key = place.name if isinstance(place, tree.Field) and isinstance(place.name, str) else ""
-        parts = dict(outer.parts) | {key: kind if key else either(outer.part(""), kind)}
-        _retype(place.base, replace(outer, parts=tuple(parts.items())), scope)
-
-
-def _grows(base: Value, node: Node, scope: Scope) -> bool:
-    return base.type.maybe_empty or bool(scope.seen(node, "growth"))
-
-
-def _elements_stored(
-    target: tree.Index, base: Value, value: Value, node: tree.Assign, scope: Scope
-) -> list[Line]:
-    if value.shape not in RANKS or Element.SIZED in (base.type.element, value.type.element):
-        raise Untranslatable("what is stored is not known to be doubles")
-    given = subscripts_of(base, target.arguments, scope)
-    if len(given) == 1 and base.shape in (Shape.EMPTY, Shape.SCALAR):
-        array, subscripts = convert(base, replace(base.type, shape=Shape.ROW)), given
-    else:
-        array, subscripts = indexing.fitted(base, given)
-
-    def rebound(new: Value) -> list[Line]:
-        _retype(target.base, new.type, scope)
-        return [] if same(base.code, new.code) else [Line(_written(base.code, new.code, False))]
-
-    if value.literal == "[]":
-        return rebound(indexing.deleted(array, subscripts))
-    if appended := _appended(base, given, value):
-        return rebound(appended)
-    held, element = array.type.element, value.type.element
-    if held is not Element.BOOL and element > Element.INT:  # a logical array stays logical
-        array = convert(array, replace(array.type, element=max(held, element, Element.FLOAT)))
-    if _grows(base, node, scope) and len(subscripts) == RANKS[array.shape]:
-        sizes = [
-            part.reach or _length(value, axis, subscripts) for axis, part in enumerate(subscripts)
-        ]
-        array = array._replace(code=py("grown(x, sizes)", x=array.code, sizes=sizes))
-    lines = rebound(array)
-    place = indexing.picked(array._replace(code=base.code), subscripts, to_store=True)
-    if (
-        value.shape is Shape.SCALAR
-        and subscripts[0].is_mask
-        and not subscripts[1:]
-        and subscripts[0].shape is array.shape
-    ):
-        place = place._replace(code=py("x[i]", x=base.code, i=subscripts[0].code))
-    elif place.shape is Shape.SCALAR:
-        value = as_scalar(value)
-    elif place.shape is Shape.TABLE and value.shape in (Shape.COLUMN, Shape.VECTOR):
-        value = as_table(value)
-    elif place.shape is not Shape.TABLE and value.shape is Shape.TABLE:
-        value = indexing.picked(value, [indexing.ALL])
-    in_place = bool(node.operator) and held is not Element.BOOL
-    return [*lines, Line(_written(place.code, value.code, in_place))]
-
-
-def _length(value: Value, axis: int, subscripts: list[Subscript]) -> ast.expr:
-    """The size that a colon takes from the value that is stored."""
-    if value.shape is Shape.TABLE and subscripts[1:]:
-        return indexing.extent(value, axis, 2).code
-    return indexing.extent(value, 0, 1).code if value.type.is_array else ast.Constant(1)
-
-
-def _appended(base: Value, subscripts: list[Subscript], value: Value) -> Value | None:
-    """`x(end + 1) = ...`, `x(:, end + 1) = ...` or `x(end + 1, :) = ...`."""
-    signs = {"+": "," if base.shape is not Shape.COLUMN else ";", ":+": ",", "+:": ";"}
-    key = "".join("+" if part.is_next else ":" if part.is_all else "?" for part in subscripts)
-    if key not in signs or (value.shape is Shape.SCALAR) != (key == "+"):
-        return None
-    if key != "+" and value.shape is not Shape.TABLE:
-        value = value._replace(
-            type=replace(value.type, shape=Shape.COLUMN if key == ":+" else Shape.ROW)
-        )
-    return concatenate(signs[key], [base, value])
-
-
-def started(node: Node, scope: Scope) -> list[Line]:
-    """Octave makes a variable when a part of it is first assigned; Python needs it made first."""
-    lines, made = [], set(scope.variables)
-    for statement in tree.walk(node):
-        for target in statement.targets if isinstance(statement, tree.Assign) else ():
-            name = tree.root(target)
-            while isinstance(target, tree.Index | tree.Field) and not isinstance(
-                target.base, tree.Name
-            ):
-                target = target.base
-            if name not in made and isinstance(target, tree.Field):
-                lines += bind(name, Value(py("{}"), Type(Shape.STRUCT)), scope)
-            elif name not in made and isinstance(target, tree.Index):
-                cell = Value(py("[]"), replace(EMPTY, shape=Shape.CELL))
-                lines += bind(name, cell if target.braces else concatenate(",", []), scope)
-            made.add(name)
-    return lines

@@ -2,7 +2,7 @@
 
 import ast
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -21,15 +21,7 @@ from pyport.translate.kinds import (
     join,
     several,
 )
-from pyport.translate.values import (
-    Value,
-    as_float,
-    as_int,
-    as_table,
-    constant,
-    py,
-    same,
-)
+from pyport.translate.values import Value, as_float, as_int, as_table, constant, py, same
 
 _SHAPES = {
     Kind.TABLE: Shape.TABLE,
@@ -47,14 +39,16 @@ _PRODUCTS = {"prod", "cumprod"}  # which soon overflow an int
 _VIEWS = {"'", ".'", "transpose", "reshape", "vec", "real"}
 
 
-def apply(head: str, arguments: Sequence[Value], outputs: int = 1) -> list[Value]:
+def apply(
+    head: str, arguments: Sequence[Value], outputs: int = 1, *, has_nan: bool = False
+) -> list[Value]:
     """A value for each output, or one of the shape SEVERAL."""
     arguments = list(arguments)
     if head in _SUMS and all(a.type.element is Element.BOOL for a in arguments):
         arguments[0] = as_int(arguments[0])
     if head in _PRODUCTS and arguments and arguments[0].type.element < Element.FLOAT:
         arguments[0] = as_float(arguments[0])
-    form = _form(head, arguments, outputs)
+    form = _form(head, arguments, outputs, has_nan)
     spread = [k for k, name in enumerate(form.parameters) if KINDS.get(name) is Kind.ANY]
     broadcast = join(*(arguments[k].type for k in spread))
     if broadcast.shape is Shape.VECTOR and len({arguments[k].shape for k in spread}) > 1:
@@ -70,49 +64,49 @@ def apply(head: str, arguments: Sequence[Value], outputs: int = 1) -> list[Value
         arguments = [as_float(a) if a.type.element is Element.BOOL else a for a in arguments]
         elements = _elements(form, arguments) or []
     code = py(form.python, **{n: a.code for n, a in zip(form.parameters, arguments, strict=True)})
-    vectors = [a.shape for a in arguments if a.shape in VECTORS]
-    maybe_empty = head == "find" or any(a.type.maybe_empty and a.type.is_array for a in arguments)
-    may_be_zero = (
-        head == "nnz"
-        or head in {"+", "*", *_MEASURES}
-        and all(a.type.maybe_empty for a in arguments[: 1 if head in _MEASURES else 2])
-    )
-    types = []
-    for kind, element in zip(form.results, elements, strict=True):
-        if kind in (Kind.VECTOR, Kind.INDICES):
-            first = _SHAPES.get(form.results[0])
-            shape = first if first in (Shape.ROW, Shape.COLUMN) else (*vectors, Shape.COLUMN)[0]
-        elif kind in (Kind.ANY, Kind.MASK, Kind.UINT8):
-            shape = broadcast.shape if spread else arguments[0].shape
-        else:
-            shape = _SHAPES.get(kind, Shape.TABLE if kind is Kind.COMPLEX else Shape.SCALAR)
-        is_array = RANKS.get(shape, 0) > 0
-        types.append(
-            TEXT
-            if kind is Kind.TEXT
-            else Type(
-                shape,
-                element,
-                0,
-                maybe_empty if is_array else may_be_zero and element is Element.INT,
-            )
-        )
+    shapes = _shapes(form, arguments, broadcast.shape if spread else None)
+    types = [_type(head, arguments, *result) for result in zip(shapes, elements, strict=True)]
     if form.unpacks:
         return [Value(code, several(types))]
     is_view = head in _VIEWS or isinstance(form.tree, ast.Name)
     shares = arguments[0].shares if is_view and arguments else frozenset()
     match code:
-        case ast.Call(
-            ast.Attribute(view, "copy"), []
-        ):  # it is copied only if it comes to be altered
+        case ast.Call(ast.Attribute(view, "copy"), []):  # left to whatever comes to alter it
             code, shares = view, arguments[0].shares | {""}
     codes = code.elts if isinstance(code, ast.Tuple) else [code]
     return [Value(_tidied(code), kind, shares) for code, kind in zip(codes, types, strict=True)]
 
 
-def _form(head: str, arguments: list[Value], outputs: int) -> Form:
+def _shapes(form: Form, arguments: list[Value], broadcast: Shape | None) -> Iterator[Shape]:
+    """A vector lies as the first result does, or else as the first vector that is given."""
+    known = [_SHAPES.get(form.results[0]), *(argument.shape for argument in arguments)]
+    lying = [shape for shape in known if shape and shape in (Shape.ROW, Shape.COLUMN)]
+    unsure = Shape.VECTOR if Shape.VECTOR in known[1:] else Shape.COLUMN
+    for kind in form.results:
+        if kind in (Kind.VECTOR, Kind.INDICES):
+            yield lying[0] if lying else unsure
+        elif kind in (Kind.ANY, Kind.MASK, Kind.UINT8):
+            yield broadcast or arguments[0].shape
+        else:
+            yield _SHAPES.get(kind, Shape.SCALAR)
+
+
+def _type(head: str, arguments: list[Value], shape: Shape, element: Element) -> Type:
+    if shape is Shape.TEXT:
+        return TEXT
+    if shape is not Shape.SCALAR:
+        empties = (a.type.maybe_empty for a in arguments if a.type.is_array)
+        return Type(shape, element, maybe_empty=head == "find" or any(empties))
+    counted = arguments[:1] if head in _MEASURES else arguments if head in ("+", "*") else []
+    may_be_zero = head == "nnz" or bool(counted) and all(a.type.maybe_empty for a in counted)
+    return Type(shape, element, maybe_empty=may_be_zero and element is Element.INT)
+
+
+def _form(head: str, arguments: list[Value], outputs: int, has_nan: bool) -> Form:
     """The catalogue's form. Numbers that it needs as ints are converted in `arguments`."""
-    if form := lookup(head, [_argument(head, a) for a in arguments], outputs):
+    known = [_argument(head, argument) for argument in arguments]
+    is_gapped = has_nan and [argument.shape in VECTORS for argument in arguments] == [True]
+    if form := lookup(head, [Argument(Kind.GAPPED)] if is_gapped else known, outputs):
         return form
     rounded = [a.shape is Shape.SCALAR and not a.literal for a in arguments]
     ints = [as_int(a) if can else a for a, can in zip(arguments, rounded, strict=True)]

@@ -113,7 +113,7 @@ def _built_in(name: str, values: list[Value], scope: Scope, count: int, node: No
             return [Value(_spelled(name, *values), Type(Shape.SCALAR))]
         case "fullfile", [_, _, _, *_]:
             values = [_built_in(name, values[:-1], scope, 1, node)[0], values[-1]]
-    return apply(name, values, count)
+    return apply(name, values, count, has_nan=any(n.text == "1" for n in scope.seen(node, "nan")))
 
 
 def _spelled(name: str, *values: Value) -> ast.expr:
@@ -198,7 +198,7 @@ def handle(node: tree.Handle | tree.Lambda, scope: Scope) -> Value:
 
 def _argument_count(scope: Scope) -> Value:
     required = scope.program.required(scope.routine)
-    is_given(0, scope)
+    is_given(0, scope)  # which refuses varargin
     given = (f"({scope.name(name)} is not None)" for name in scope.routine.parameters[required:])
     return Value(py(" + ".join([str(required), *given])), WHOLE)
 

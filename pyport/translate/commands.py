@@ -7,12 +7,12 @@ from pyport.idioms.statements import HOUSEKEEPING
 from pyport.octave import tree
 from pyport.octave.staging import DRAWING
 from pyport.translate import printing
-from pyport.translate.assignments import bind
+from pyport.translate.binding import bind
 from pyport.translate.calls import loaded
 from pyport.translate.kinds import Shape, Untranslatable
 from pyport.translate.plotting import drawn
 from pyport.translate.scope import Line, Scope
-from pyport.translate.values import Value, py, string
+from pyport.translate.values import Value, py, string, truth
 
 
 def command(node: tree.Evaluate, scope: Scope) -> list[Line]:
@@ -22,6 +22,11 @@ def command(node: tree.Evaluate, scope: Scope) -> list[Line]:
     name = called.name if isinstance(called, tree.Name) else ""
     is_variable = name in scope.variables
     match "" if is_variable or scope.program.find(name, scope.routine) else name, arguments:
+        case "clear" | "clearvars", _:
+            names = {argument.value for argument in arguments if isinstance(argument, tree.Text)}
+            keeps = bool(names - {"all", "-all"})
+            scope.variables = {n: t for n, t in scope.variables.items() if keeps and n not in names}
+            return []
         case built_in, _ if built_in in HOUSEKEEPING:
             return []
         case "tic" | "toc", ():
@@ -37,8 +42,9 @@ def command(node: tree.Evaluate, scope: Scope) -> list[Line]:
             return [Line(f"print({scope.value(shown).source}{end})")]
         case "error" | "warning", (_, *_):
             return _complaint(name, [scope.value(argument) for argument in arguments], scope)
-        case "assert", (test,):
-            return [Line(f"assert {ast.unparse(py('np.all(x)', x=scope.value(test).code))}")]
+        case "assert", (test,) | (test, tree.Text()):
+            message = [scope.value(text).source for text in arguments[1:]]
+            return [Line(", ".join([f"assert {ast.unparse(truth(scope.value(test)))}", *message]))]
         case "load", (file,):
             return _variables(loaded(name, [scope.value(file)], scope, call), scope)
     value = scope.evaluate(call, scope, 1)[0]

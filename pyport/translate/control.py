@@ -1,42 +1,20 @@
-"""Translate blocks of statements, and keep each variable's type the same on every path."""
+"""Translate a block of statements: its comments, its branches, and what must be left to do."""
 
 import ast
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 
 from pyport.core.statements import Node
 from pyport.octave import tree
-from pyport.translate.assignments import assignment, bind, started
+from pyport.translate.assignments import assignment
+from pyport.translate.binding import bind
 from pyport.translate.commands import command, is_drawing
-from pyport.translate.expressions import bounds
-from pyport.translate.kinds import (
-    ABSENT,
-    RANKS,
-    UNKNOWN,
-    WHOLE,
-    Shape,
-    Type,
-    Untranslatable,
-    either,
-    join,
-    type_of,
-)
-from pyport.translate.operators import colon
+from pyport.translate.expressions import condition
+from pyport.translate.kinds import UNKNOWN, Shape, Untranslatable, join, type_of
+from pyport.translate.loops import converted, for_loop, joined, while_loop
 from pyport.translate.scope import Gap, Line, Scope, Variables, indented
-from pyport.translate.values import (
-    Value,
-    as_int,
-    as_scalar,
-    constant,
-    convert,
-    plus,
-    py,
-    quoted,
-    truth,
-)
-
-MAX_LOOPS = 8  # within each other
+from pyport.translate.stores import started
+from pyport.translate.values import Value, py, quoted
 
 
 def block(nodes: Sequence[Node], scope: Scope) -> list[Line]:
@@ -99,7 +77,7 @@ def _statement(node: Node, scope: Scope) -> list[Line]:
         case tree.Evaluate():
             return command(node, scope)
         case tree.For():
-            return _for(node, scope)
+            return for_loop(node, scope, block)
         case tree.Jump(keyword="return"):
             return returned(scope)
         case tree.Jump(keyword=keyword) if scope.jumps:
@@ -108,8 +86,8 @@ def _statement(node: Node, scope: Scope) -> list[Line]:
             return [Line(keyword)]
         case tree.Block(clauses=(first, *others)) if first.keyword in ("if", "switch"):
             return _choice(node, first, others, scope)
-        case tree.Block(clauses=(first, *others)) if first.keyword in ("while", "do"):
-            return _loop(node, scope, lambda: _while(first, others, scope))
+        case tree.Block(clauses=(first, *_)) if first.keyword in ("while", "do"):
+            return while_loop(node, scope, block)
         case tree.Block(clauses=(tree.Clause(keyword=word), *_)) | tree.Declare(keyword=word):
             raise Untranslatable(f"pyport has no translation of {word}")
     raise Untranslatable("this statement is out of place")
@@ -136,7 +114,10 @@ def _choice(node: Node, first: tree.Clause, others: list[tree.Clause], scope: Sc
         test = ast.Constant(False) if is_settled else _test(first, clause, scope)
         if isinstance(test, ast.Constant) and not test.value:
             skipped = [line for statement in clause.body for line in scope.octave(statement)]
-            lines += [Line(comment="# Not reached by arguments of these shapes:"), *skipped]
+            lines += [
+                Line(comment="# Never reached, given the shapes and outputs that this draft has:"),
+                *skipped,
+            ]
             continue
         is_settled = isinstance(test, ast.Constant)
         header = "else" if is_settled else f"{'elif' if branches else 'if'} {ast.unparse(test)}"
@@ -147,15 +128,15 @@ def _choice(node: Node, first: tree.Clause, others: list[tree.Clause], scope: Sc
     if not is_settled:
         branches.append(("else:", [], dict(entry)))
     exits = [variables for _, _, variables in branches if variables is not None]
-    wanted = _joined(exits, lambda name: scope.routine.is_read(name, node))
+    wanted = joined(exits, lambda name: scope.routine.is_read(name, node))
     for header, body, variables in branches:
         if variables is not None:
             scope.variables = variables
-            body += _converted(wanted, scope)
+            body += converted(wanted, scope)
         if body or header != "else:":
             is_last = header == next(h for h, b, _ in reversed(branches) if b or h != "else:")
             lines += [Line(header, _excuse(header, body) if is_last else ""), *indented(body)]
-    scope.variables, scope.has_left = _joined(exits, lambda _: False) or entry, not exits
+    scope.variables, scope.has_left = joined(exits, lambda _: False) or entry, not exits
     return lines
 
 
@@ -175,7 +156,7 @@ def _test(first: tree.Clause, clause: tree.Clause, scope: Scope) -> ast.expr:
     if clause.value is None:
         return ast.Constant(True)
     if first.keyword == "if" or first.value is None:
-        return _condition(clause.value, scope)
+        return condition(clause.value, scope)
     subject = scope.value(first.value)
     is_list = isinstance(clause.value, tree.Matrix) and clause.value.braces
     labels = (
@@ -187,148 +168,3 @@ def _test(first: tree.Clause, clause: tree.Clause, scope: Scope) -> ast.expr:
     if any(value.shape not in (Shape.SCALAR, Shape.TEXT) for value in [subject, *values]):
         raise Untranslatable("this switch is on neither a number nor text")
     return py("x in (y,)" if is_list else "x == y", x=subject.code, y=[v.code for v in values])
-
-
-def _condition(node: Node, scope: Scope) -> ast.expr:
-    match code := truth(scope.value(node)):
-        case ast.Call(ast.Name("bool"), [inner]):
-            return inner
-    return code
-
-
-def _joined(paths: list[Variables], converts: Callable[[str], bool]) -> Variables:
-    names = dict.fromkeys(name for path in paths for name in path)
-    return {n: (join if converts(n) else either)(*(p.get(n, ABSENT) for p in paths)) for n in names}
-
-
-def _converted(wanted: Variables, scope: Scope) -> list[Line]:
-    lines = []
-    for name, kind in wanted.items():
-        if name in scope.variables:
-            had = Value(ast.Name(scope.name(name)), scope.variables[name])
-            lines += bind(name, convert(had, kind), scope)
-    return lines
-
-
-def _loop(node: Node, scope: Scope, run: Callable[[], tuple[Line, list[Line]]]) -> list[Line]:
-    """Translate the loop again until its variables start and end each pass with the same types."""
-    if len(scope.jumps) >= MAX_LOOPS:
-        raise Untranslatable(f"there are more than {MAX_LOOPS} loops within each other")
-    entry, fresh = scope.variables, _assigned_first(node)
-
-    def translated(start: Variables) -> tuple[list[Line], Variables, Variables]:
-        scope.variables = dict(start)
-        scope.jumps.append([])
-        header, body = run()
-        wanted = _joined([start, scope.variables], lambda _: True)
-        wanted = {name: kind for name, kind in wanted.items() if name not in fresh}
-        body += [] if scope.has_left else _converted(wanted, scope)
-        jumps = _joined([scope.variables, *scope.jumps.pop()], lambda _: False)
-        wanted = {name: either(kind, jumps.get(name, kind)) for name, kind in wanted.items()}
-        return [header, *indented(body)], start | wanted, jumps | wanted
-
-    start = entry
-    for _ in range(6):
-        lines, wider, end = translated(start)
-        if wider == start:
-            break
-        start = wider
-    else:
-        raise Untranslatable("the shapes of this loop's variables keep changing")
-    met_first = {n.name: n for n in reversed(list(tree.walk(node))) if isinstance(n, tree.Name)}
-    carried = (name for name in start if name not in entry and name in met_first)
-    before = [
-        Line(f"{scope.name(name)} = None")  # a later pass reads it
-        for name in carried
-        if met_first[name] in scope.routine.reads
-    ]
-    for name, kind in entry.items():  # `total = 0` needs no conversion if the code reads the same
-        scope.variables = dict(entry)
-        if conversion := _converted({name: start[name]}, scope):
-            before += conversion if translated(start | {name: kind})[0] != lines else []
-    scope.variables, scope.has_left = end, False
-    return before + lines
-
-
-def _assigned_first(loop: Node) -> set[str]:
-    """The variables that each pass assigns before it uses them."""
-    assert isinstance(loop, tree.For | tree.Block)
-    first = loop if isinstance(loop, tree.For) else loop.clauses[0]
-    fresh = set(tree.names(first.target)) if isinstance(first, tree.For) else set()
-    used = set() if isinstance(first, tree.For) else set(tree.names(first.value))
-    for node in first.body:
-        if isinstance(node, tree.Assign) and not node.operator:
-            used |= set(tree.names(node.value))
-            fresh |= {t.name for t in node.targets if isinstance(t, tree.Name)} - used
-        elif isinstance(node, tree.For):
-            fresh |= _assigned_first(node) - used - set(tree.names(node.values))
-        used |= set(tree.names(node))
-    return fresh
-
-
-def _while(first: tree.Clause, others: list[tree.Clause], scope: Scope) -> tuple[Line, list[Line]]:
-    if first.value:
-        test = _condition(first.value, scope)
-        header = "while True:" if constant(test) else f"while {ast.unparse(test)}:"
-        return Line(header), block(first.body, scope)
-    jumps = (n for n in tree.walk(first) if isinstance(n, tree.Jump))
-    if not others or not others[0].value or any(jump.keyword == "continue" for jump in jumps):
-        raise Untranslatable("a continue would skip the test of this loop")
-    body = block(first.body, scope)
-    until = Line(f"if {ast.unparse(_condition(others[0].value, scope))}:")
-    return Line("while True:"), [*body, until, *indented([Line("break")])]
-
-
-def _for(node: tree.For, scope: Scope) -> list[Line]:
-    if not isinstance(node.target, tree.Name):
-        raise Untranslatable("this loop has no single variable")
-    name = node.target.name
-    code, kind = _passes(node, name, scope)
-
-    def run() -> tuple[Line, list[Line]]:
-        scope.variables[name] = kind
-        header = Line(f"for {scope.name(name)} in {ast.unparse(code)}:", binds=(scope.name(name),))
-        return header, block(node.body, scope)
-
-    return _loop(node, scope, run)
-
-
-def _passes(node: tree.For, name: str, scope: Scope) -> tuple[ast.expr, Type]:
-    """What a loop runs over, and its variable's type. A counter that indexes runs from 0."""
-    values = node.values
-    while (
-        isinstance(values, tree.Matrix)
-        and [len(r) for r in values.rows] == [1]
-        and not values.braces
-    ):
-        values = values.rows[0][0]
-    if not isinstance(values, tree.Range):
-        return _columns(scope.value(values), name, node, scope)
-    first, step, last = bounds(values, scope)
-    by = constant(step.code) if step else 1
-    if not first.type.is_whole or step and not step.type.is_whole or by == 0:
-        return _columns(colon(first, step, last), name, node, scope)
-    last = as_scalar(last)
-    if not last.type.is_whole and (by != 1 or (constant(first.code) or 0) < 1):
-        return _columns(colon(first, step, last), name, node, scope)
-    inside = set(tree.walk(*node.body))
-    uses = [read for read in scope.routine.reads if read.name == name and read in inside]
-    is_unused = not uses and constant(first.code) == 1 and not scope.routine.is_read(name, node)
-    shift = int(is_unused or any(use in scope.routine.subscripts for use in uses))
-    start, stop = plus(first.code, -shift), plus(as_int(last).code, -shift)
-    if by is None and step:
-        stop = py("stop + (1 if step > 0 else -1)", stop=stop, step=step.code)
-    limits = [start, plus(stop, 0 if by is None else 1 if by > 0 else -1)]
-    limits = [*limits, step.code] if step and by != 1 else limits[constant(start) == 0 :]
-    return py("range(limits)", limits=limits), replace(WHOLE, shift=shift)
-
-
-def _columns(values: Value, name: str, node: tree.For, scope: Scope) -> tuple[ast.expr, Type]:
-    """Octave's loop takes a column at a time, so a column makes one pass."""
-    templates = {Shape.ROW: "x", Shape.EMPTY: "x", Shape.TABLE: "x.T"}
-    if values.shape not in RANKS or values.shape is Shape.VECTOR:
-        raise Untranslatable(f"this loop runs over {values.shape.value}")
-    shape = Shape.COLUMN if values.shape in (Shape.TABLE, Shape.COLUMN) else Shape.SCALAR
-    is_altered = any(scope.routine.is_altered(n, node.values) for n in {name, *values.shares})
-    code = py("x.copy()", x=values.code) if values.shares and is_altered else values.code
-    return py(templates.get(values.shape, "[x]"), x=code), Type(shape, values.type.element)

@@ -74,7 +74,10 @@ def bounds(node: tree.Range, scope: Scope) -> tuple[Value, Value | None, Value]:
 
 
 def condition(node: Node, scope: Scope) -> ast.expr:
-    return truth(scope.value(node))
+    match code := truth(scope.value(node)):
+        case ast.Call(ast.Name("bool"), [inner]):
+            return inner
+    return code
 
 
 def subscripts_of(base: Value, nodes: tuple[Node, ...], scope: Scope) -> list[Subscript]:

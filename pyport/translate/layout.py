@@ -105,6 +105,9 @@ def _wrapped(code: str, margin: str) -> list[str]:
     start = re.match(r"(if|elif|while|return|assert|for \w+ in) |.*? [-+*/]?= |", _outside(code))
     head, tail = code[: start.end() if start else 0], ":" if code.endswith(":") else ""
     expression = code.removeprefix(head).removesuffix(tail)
+    if head == "assert ":  # its message must stay outside the brackets
+        test, comma, _ = _outside(expression).partition(", ")
+        expression, tail = expression[: len(test)], expression[len(test) :] if comma else ""
     if not _pieces(expression)[1:]:
         return _opened(head, expression, tail, margin)
     return [f"{margin}{head}(", *_filled(expression, margin + "    "), f"{margin}){tail}"]

@@ -48,8 +48,7 @@ def binary(sign: str, left: Value, right: Value) -> Value:
             left = left._replace(type=replace(left.type, element=Element.NUMBER))
     match sign, left.shape, right.code:
         case "*", Shape.ROW, ast.Attribute(table, "T") if right.shape is Shape.TABLE:
-            column = left._replace(type=replace(left.type, shape=Shape.COLUMN))
-            return transposed(binary("*", right._replace(code=table), column))
+            return transposed(binary("*", right._replace(code=table), left.taken_as(Shape.COLUMN)))
     return apply(sign, [left, right])[0]
 
 
@@ -66,12 +65,10 @@ def transposed(value: Value) -> Value:
 def concatenate(sign: str, parts: list[Value]) -> Value:
     """`[a, b, c]` or `[a; b; c]`: the form for the narrowest and the widest, given all of them."""
     parts = [part for part in parts if part.literal != "[]"]
-    if len(parts) <= 1:
-        return (
-            parts[0]._replace(literal="")
-            if parts
-            else Value(py("np.zeros(0)"), EMPTY, literal="[]")
-        )
+    if not parts:
+        return Value(py("np.zeros(0)"), EMPTY, literal="[]")
+    if len(parts) == 1:
+        return parts[0]
     if sign == "," and all(part.text is not None for part in parts):
         return string("".join(part.text or "" for part in parts))
     if any(part.shape is Shape.TEXT for part in parts):
@@ -82,7 +79,7 @@ def concatenate(sign: str, parts: list[Value]) -> Value:
     known.sort(key=lambda part: order.get(part.shape, 2))
     pair = [known[0], known[-1]]
     if len(known) < len(parts) and pair[1].shape is Shape.SCALAR:
-        pair[1] = pair[1]._replace(type=replace(pair[1].type, shape=along))
+        pair[1] = pair[1].taken_as(along)
     [joined] = apply(f"[{sign}]", pair)
     assert isinstance(joined.code, ast.Call)
     items = [part.code for part in parts]

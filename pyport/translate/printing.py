@@ -2,7 +2,6 @@
 
 import ast
 import re
-from dataclasses import replace
 
 from pyport.octave.parser import unescape
 from pyport.translate.builtins import apply
@@ -55,10 +54,12 @@ def _filled(template: str, values: list[Value], scope: Scope) -> tuple[str, str]
     waiting = iter(values)
     words = []
     for k, piece in enumerate(pieces):
-        if k % 2 and piece != "%%":
-            words.append((True, _field(piece, next(waiting))))
+        value = next(waiting) if k % 2 and piece != "%%" else None
+        if value and (value.text is None or piece != "%s"):
+            words.append((True, _field(piece, value)))
         else:
-            words += [(False, w) for w in re.findall(r"\S{1,40}\s?|\s", "%" if k % 2 else piece)]
+            text = value.text or "" if value else "%" if k % 2 else piece
+            words += [(False, word) for word in re.findall(r"\S{1,40}\s?|\s", text)]
     literals: list[list[tuple[bool, str]]] = [[]]
     for word in words:
         if sum(len(text) for _, text in [*literals[-1], word]) > _WIDTH and literals[-1]:
@@ -69,11 +70,7 @@ def _filled(template: str, values: list[Value], scope: Scope) -> tuple[str, str]
 
 def _column(value: Value) -> Value:
     value = apply("vec", [value])[0] if value.shape is Shape.TABLE else value
-    return (
-        value._replace(type=replace(value.type, shape=Shape.COLUMN))
-        if value.type.is_array
-        else value
-    )
+    return value.taken_as(Shape.COLUMN) if value.type.is_array else value
 
 
 def _literal(words: list[tuple[bool, str]]) -> str:

@@ -12,7 +12,7 @@ from pyport.octave.observing import Observations
 from pyport.octave.parser import ParseError
 from pyport.octave.scanner import parse
 from pyport.octave.source import MFile
-from pyport.translate.assignments import bind, copied
+from pyport.translate.binding import bind, copied
 from pyport.translate.control import block, returned
 from pyport.translate.expressions import evaluate
 from pyport.translate.kinds import (

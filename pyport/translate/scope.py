@@ -22,7 +22,7 @@ Variables = dict[str, Type]
 # Names that a draft's own code needs, and those that linters take for digits.
 _TAKEN = """
     np plt scipy math os copy len range int float complex str bool dict print format max abs
-    l I O
+    min round enumerate l I O
 """
 _RESERVED = {*keyword.kwlist, *_TAKEN.split(), *HELPERS, "__name__"}
 

@@ -24,6 +24,9 @@ class Value(NamedTuple):
     def source(self) -> str:
         return ast.unparse(self.code)
 
+    def taken_as(self, shape: Shape) -> "Value":
+        return self._replace(type=replace(self.type, shape=shape))
+
 
 def py(template: str, **parts: ast.expr | list[ast.expr]) -> ast.expr:
     """The template with code in the place of its names. A list takes the place of one item."""

@@ -98,6 +98,8 @@ PROGRAMS = {
     "y = 0; for x = r, if x > y, y = x; end, end; if k, if y == true, y = 2; end, end": "",
     "y = diag(A); y(1) = 0; z = flipud(c); y = y(2) + z + A(1);": "z = c[::-1]\n",
     "y = A(:, [1, k]); y(:, [1 2]) = y(:, [2 1]);": "A[:, [0, k - 1]]",
+    "v = [0; c] ./ [0; c + 9]; [y, i] = max(v); y = [y, i, min(v)];": "np.nanargmax(v)",
+    "y = c; clear y; y(2) = 1; for i = 1:2, [~, z] = sort(c); [~, z] = max(c); end": "",
     "a = b = k; [m, n] = size(A); unused = 1; y = a + b + m;": "m, _ = A.shape",
     "y = " + " + ".join(["k * c(1)"] * 900) + ";": "",
 }

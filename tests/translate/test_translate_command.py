@@ -115,7 +115,7 @@ def test_a_script_loads_prints_and_draws(command, write, tmp_path, monkeypatch):
         load more.mat
         D = load('data.txt');
         p = twice(D * w);
-        fprintf('%d rows; %s\n', rows(D), 'then');
+        fprintf('%g, %s\n', mean(p), 'then');
         fprintf('%5.1f\n', p(1:k));
         disp('done')
         figure; plot(D(:, 1), p, 'rx', 'MarkerSize', 10); hold on
@@ -125,7 +125,7 @@ def test_a_script_loads_prints_and_draws(command, write, tmp_path, monkeypatch):
     done = command("translate", script, "-o", "lesson.py")
     assert done.returncode == 0, done.stdout + done.stderr
     assert "twice: match" in done.stdout and "lesson: match" in done.stdout
-    assert run_python("lesson.py", tmp_path) == "3 rows; then\n 16.0\n 38.0\ndone\n"
+    assert run_python("lesson.py", tmp_path) == "37.3333, then\n 16.0\n 38.0\ndone\n"
     text = (tmp_path / "lesson.py").read_text()
     assert 'plt.plot(D[:, 0], p, "rx", markersize=10)' in text
     assert "plt.plot(np.arange(1, len(p) + 1), p)" in text
