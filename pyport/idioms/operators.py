@@ -22,8 +22,8 @@ OPERATORS = [
     ),
     Idiom(
         "wrong operator",
-        "Octave's * is the matrix product, Python's @; its .* and .^ work element by element, "
-        "as Python's * and ** do.",
+        "Octave's * is the matrix product: in Python, @ or .dot. Octave's .* and .^ work "
+        "element by element: in Python, * and **.",
         [
             Form("C = A * B", "A @ B", "A * B", given="B = B'"),
             Form("d = A * c", "A @ c", "A * c"),
@@ -60,7 +60,8 @@ OPERATORS = [
     ),
     Idiom(
         "transpose",
-        "Octave's ' is .T, and also conjugates complex numbers; a flat vector needs no transpose.",
+        "Octave's ' (transpose) is .T in NumPy, and a flat vector needs none. On complex "
+        "numbers, ' is .conj().T.",
         [
             Form("Z = Z'", "Z.conj().T", "Z.T"),
             Form("B = A'", "A.T", "A.T()"),

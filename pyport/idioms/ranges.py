@@ -6,14 +6,15 @@ from pyport.idioms.entry import Form, Idiom
 RANGES = [
     Idiom(
         "missing copy",
-        "In Octave, a = b and passing an argument both make a copy; in Python they give one array "
-        "a second name, so copy it before you change it.",
+        "Octave copies an array when it is assigned or passed to a function. Python only gives "
+        "the same array a second name, so use .copy() before you change it.",
         [Form("w = v; w(1) = 0; z = v", "w = v.copy(); w[0] = 0; v", "w = v; w[0] = 0; v")],
         edits.missing_copy,
     ),
     Idiom(
         "range off by one",
-        "Octave's 1:n includes n; Python's ranges and slices stop just before their end.",
+        "Octave's 1:n runs from 1 to n; Python's range(n) runs from 0 to n - 1, since ranges "
+        "and slices stop just before their end.",
         [
             Form("r = m:n", "np.arange(m, n + 1)", "np.arange(m, n)"),
             Form("w = v(m:n)", "v[m - 1 : n]", "v[m:n]"),

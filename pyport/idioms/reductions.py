@@ -33,8 +33,8 @@ REDUCTIONS = [
     ),
     Idiom(
         "missing axis",
-        "Given a table, Octave's sum, mean and the like work down each column; "
-        "NumPy's need axis=0 to do so, or axis=1 to work along each row.",
+        "Octave's sum, mean and the like work down each column of a table; NumPy's take in the "
+        "whole table, unless given axis=0. A vector needs no axis.",
         [
             *each(f"{_TOTALS} max min", "r = F(A)", "np.F(A, axis=0)", "np.F(A)"),
             *each(f"{_TOTALS} max min", "s = F(v)", "np.F(v)"),

@@ -8,8 +8,8 @@ _TIES = "v = mod(1:60, 7)"
 SEARCHING = [
     Idiom(
         "indices from 0",
-        "Octave counts from 1 and Python from 0, so an index that passes between "
-        "them shifts by one.",
+        "Octave counts from 1 and Python from 0: the first element is v(1) in Octave and v[0] "
+        "in Python, so an index is one less.",
         [
             Form("s = A(i, j)", "A[i - 1, j - 1]", "A[i, j]"),
             Form("c = A(:, j)", "A[:, j - 1]"),

@@ -58,8 +58,8 @@ SHAPES = [
     ),
     Idiom(
         "longest side",
-        "length is the longest side and len is the first; "
-        "they are equal for a vector or a tall table.",
+        "Octave's length gives the longest side, and Python's len the number of rows; they "
+        "agree for a vector or a tall table.",
         [
             Form("n = length(A)", "max(A.shape)", "len(A)"),
             *each("length numel", "n = F(v)", "len(v)"),
@@ -80,7 +80,7 @@ SHAPES = [
     ),
     Idiom(
         "flat vectors",
-        "An n-by-1 column or a 1-by-n row becomes a flat array, of shape (n,).",
+        "Octave's n-by-1 column or 1-by-n row is a flat array in NumPy, of shape (n,).",
         [
             *each("zeros:0 ones:1", "s = F(1, 1)", "F.0"),
             *each("zeros:0 ones:1", "s = F(1)", "F.0"),

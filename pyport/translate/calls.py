@@ -12,6 +12,7 @@ from pyport.octave.observing import Seen
 from pyport.octave.scanner import scan
 from pyport.translate import printing
 from pyport.translate.builtins import apply
+from pyport.translate.indexing import first_element
 from pyport.translate.kinds import (
     FLAG,
     RANKS,
@@ -71,6 +72,8 @@ def named(name: str, nodes: tuple[Node, ...], scope: Scope, count: int, node: No
 def _built_in(name: str, values: list[Value], scope: Scope, count: int, node: Node) -> list[Value]:
     if name in OPERATOR_NAMES and len(values) == 2:
         return [binary(OPERATOR_NAMES[name], *values)]
+    if name in ("zeros", "ones") and len(values) == 2:  # as in `ones(size(X), 1)`
+        values = [first_element(value) for value in values]
     if name in ("horzcat", "vertcat"):
         return [concatenate("," if name == "horzcat" else ";", values)]
     if name == "sprintf" and values:

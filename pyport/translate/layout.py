@@ -57,7 +57,7 @@ def without_unused(function: list[Line]) -> list[Line]:
     last = {name: line for line in function for name in line.binds}
     for line in function:
         for name in set(line.binds) - read - {"_"}:
-            if line.binds[1:] or line.code.startswith("for "):
+            if line.binds[1:]:
                 line = line._replace(code=re.sub(rf"\b{name}\b", "_", line.code, count=1))
             elif line is last[name]:
                 line = line._replace(comment=f"{line.comment}  # noqa: F841".lstrip())

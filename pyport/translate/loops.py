@@ -112,7 +112,7 @@ def for_loop(node: tree.For, scope: Scope, block: Block) -> list[Line]:
 
     def run() -> tuple[Line, list[Line]]:
         scope.variables[name] = kind
-        header = Line(f"for {scope.name(name)} in {ast.unparse(code)}:", binds=(scope.name(name),))
+        header = Line(f"for {scope.name(name)} in {ast.unparse(code)}:")
         return header, block(node.body, scope)
 
     return _loop(node, scope, run)
