@@ -31,7 +31,14 @@ class FunctionExaminer:
     def __init__(self, search: Search, calls: list[Call]) -> None:
         self.search, self.bench, self.subject = search, search.bench, search.subject
         self.calls, self.cases = calls, search.bench.smallest_first
-        self.drafts = Drafts(self.subject.sources, self.subject.definitions)
+        sources, definitions = self.subject.sources, self.subject.definitions
+        imports = [
+            (file, node)
+            for file in dict(definitions)
+            for node in sources[file].tree.body
+            if isinstance(node, ast.ImportFrom)
+        ]
+        self.drafts = Drafts(sources, [*definitions, *imports])
         self._suited: dict[frozenset[Edit], Call] = {}
         self._crashes: dict[Call, int | None] = {}  # the line at which each fails, unedited
         self._limits: dict[int, float] = {}

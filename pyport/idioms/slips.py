@@ -46,6 +46,20 @@ def removed_spelling(node: ast.AST, code: Code) -> Edits:
                 yield [Splice(*code.span(node.func), ""), Splice(end, end, ".item()")]
         case ast.Assign([ast.Subscript()], value) | ast.AugAssign(ast.Subscript(), _, value):
             yield code.follow(value, ".item()")
+        case ast.ImportFrom("scipy", names):
+            moved = [
+                a for a in names if a.name == "*" or a.name != "linalg" and hasattr(np, a.name)
+            ]
+            parts = {"numpy": moved, "scipy": [alias for alias in names if alias not in moved]}
+            lines = [ast.unparse(ast.ImportFrom(m, part, 0)) for m, part in parts.items() if part]
+            if moved:
+                yield code.replace(node, f"\n{code.indent(node)}".join(lines))
+        case ast.ImportFrom("numpy", names):
+            for alias in names:
+                if alias.name in _REMOVED:
+                    yield code.replace(
+                        alias, f"{_REMOVED[alias.name]} as {alias.asname or alias.name}"
+                    )
 
 
 def numpy_import(code: Code) -> list[Splice]:

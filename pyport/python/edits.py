@@ -24,7 +24,7 @@ class Code:
         self.bytes = text.encode()
         self.starts = [0, *accumulate(len(line) + 1 for line in self.bytes.split(b"\n"))]
 
-    def span(self, node: ast.expr | ast.stmt | ast.keyword) -> tuple[int, int]:
+    def span(self, node: ast.expr | ast.stmt | ast.keyword | ast.alias) -> tuple[int, int]:
         assert node.end_lineno and node.end_col_offset is not None
         start = self.starts[node.lineno - 1] + node.col_offset
         return start, self.starts[node.end_lineno - 1] + node.end_col_offset
@@ -43,7 +43,7 @@ class Code:
         atoms = (ast.Name, ast.Call, ast.Subscript, ast.Attribute, ast.Constant, ast.List)
         return self.text(node) if isinstance(node, atoms) else f"({self.text(node)})"
 
-    def replace(self, node: ast.expr | ast.stmt, new: str) -> list[Splice]:
+    def replace(self, node: ast.expr | ast.stmt | ast.alias, new: str) -> list[Splice]:
         return [Splice(*self.span(node), new)]
 
     def follow(self, node: ast.expr, suffix: str) -> list[Splice]:

@@ -293,3 +293,19 @@ def test_a_function_object_gets_its_cause(verdict):
 
     result = verdict("meanNormalization", normalize)
     assert result.cause == "std divisor" and result.fix.count("ddof=1") == 2
+
+
+@pytest.mark.parametrize(
+    "line, mended",
+    [
+        ("from scipy import asmatrix as mat", "from numpy import asmatrix as mat"),
+        ("from scipy import linalg, matrix as mat", "from numpy import matrix as mat"),
+        ("from numpy import mat, zeros", "from numpy import asmatrix as mat, zeros"),
+    ],
+)
+def test_an_import_that_no_longer_works(verdict, write, line, mended):
+    code = f"{line}\ndef cost(X, y, theta):\n    e = mat(X) * theta - y\n"
+    port = write("p.py", code + "    return (e.T * e)[0, 0] / (2 * len(y))\n")
+    result = verdict("computeCostMulti", port)
+    assert (result.verdict, result.cause, result.python_line) == ("error", "removed from NumPy", 1)
+    assert f"\n+{mended}\n" in result.fix
