@@ -28,7 +28,8 @@ SPELLINGS = {
     "fzero": "scipy.optimize.brentq(a, *b)",
     "integral": "scipy.integrate.quad(a, b, c)[0]",
     "isfield": "a in b",
-    "mfilename": "os.path.splitext(os.path.abspath(__file__))[0]",
+    "make_absolute_filename": "os.path.abspath(a)",
+    "mfilename": "os.path.join(os.path.dirname(__file__), a)",
 }
 
 # For each reader, by the format of the file.

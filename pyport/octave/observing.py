@@ -38,13 +38,15 @@ def observe(
     start = file.header.start if file.header else 0
     places: list[Place] = [(file.path.name, start, f"{name}()") for name in file.parameters]
     family = [member for member in file.family_with("\n".join(calls)) if not member.script]
-    texts = {m.place: probes.probed(m.text, _noting(m, places)) for m in family}
+    texts = {m.place: probes.probed(m.text, noting_kinds(m, places)) for m in family}
     code = "\n".join([*calls, *(member.text for member in family)])
     folder = stage_data(
         octave.new_folder(), [file.path.parent, Path()], code, whole=not file.header
     )
     if not file.header:  # its functions get files, so that they are known from its first line on
-        own = {f.place: probes.probed(f.text, _noting(f, places)) for f in file.local_functions}
+        own = {
+            f.place: probes.probed(f.text, noting_kinds(f, places)) for f in file.local_functions
+        }
         texts |= own | {DRIVER: texts.pop(file.place)}
     stage_code(folder, texts)
     inputs = tuple(tuple(map(pack, case.arguments)) for case in cases), tuple(map(to_bytes, calls))
@@ -66,7 +68,7 @@ def _seen(kind: str, size: list[int], whole: int, parts: list[Any]) -> Seen:
     return Seen(kind, tuple(size), bool(whole), tuple((name, _seen(*part)) for name, part in parts))
 
 
-def _noting(file: MFile, places: list[Place]) -> probes.Probes:
+def noting_kinds(file: MFile, places: list[Place]) -> probes.Probes:
     counters: dict[str, list[str]] = {}
 
     def note(statement: Statement, start: int, name: str, value: str) -> str:

@@ -2,7 +2,9 @@
 
 import ast
 import os
+from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
 from pyport.core.statements import Node
 from pyport.idioms.catalogue import BY_HEAD
@@ -55,9 +57,7 @@ def named(name: str, nodes: tuple[Node, ...], scope: Scope, count: int, node: No
         case "eval", (code,):
             return _evaluated(scope.value(code), scope, count, node)
         case "mfilename", (tree.Text(value="fullpath"),):
-            path = os.path.abspath(scope.routine.file.path.with_suffix(""))
-            own = Value(py(SPELLINGS[name]), TEXT)
-            return [own if program.is_beside else string(path)]
+            return [_own_path(scope.routine.file.path, program.folder)]
         case _, (*_, tree.Index(base=tree.Name(name=inner), arguments=(last,))) if (
             f"{name}({inner})" in BY_HEAD and inner not in scope.variables and count == 1
         ):
@@ -117,6 +117,16 @@ def _built_in(name: str, values: list[Value], scope: Scope, count: int, node: No
         case "fullfile", [_, _, _, *_]:
             values = [_built_in(name, values[:-1], scope, 1, node)[0], values[-1]]
     return apply(name, values, count, has_nan=any(n.text == "1" for n in scope.seen(node, "nan")))
+
+
+def _own_path(file: Path, folder: Path | None) -> Value:
+    """The way to the Octave file from the folder of the draft, or else from the working one."""
+    way = file.resolve().with_suffix("")
+    with suppress(ValueError):  # there is none from another drive
+        way = Path(os.path.relpath(way, (folder or Path()).resolve()))
+    return Value(
+        _spelled("mfilename" if folder else "make_absolute_filename", string(way.as_posix())), TEXT
+    )
 
 
 def _spelled(name: str, *values: Value) -> ast.expr:

@@ -51,8 +51,7 @@ class Translation(NamedTuple):
 def translate(job: Job) -> Translation | Finding:
     """The checked draft, or why Octave could not run the file."""
     file = job.file
-    is_beside = bool(job.output and job.output.resolve().parent == file.path.resolve().parent)
-    program = Program(file, is_beside=is_beside)
+    program = Program(file, job.output.parent if job.output else None)
     with Octave() as octave:
         octave.start()
         references = _references(octave, job)
@@ -73,9 +72,11 @@ def translate(job: Job) -> Translation | Finding:
         or r.name in draft.functions
         and not (r.failure and r.failure.cause in _NO_CHECK)
     ]
-    return Translation(
-        octave.engine, file.name, draft, [] if job.blank else _checked(draft, wanted, job)
-    )
+    checked = draft
+    if any("mfilename" in member.text for member in file.family):  # it is checked beside its data
+        checked = written(Program(file, file.path.parent), seen, references)
+    results = [] if job.blank else _checked(checked, wanted, job)
+    return Translation(octave.engine, file.name, draft, results)
 
 
 def _references(octave: Octave, job: Job) -> list[Reference] | Finding:

@@ -3,6 +3,7 @@
 import ast
 from dataclasses import replace
 from itertools import takewhile
+from pathlib import Path
 from typing import NamedTuple
 
 from pyport.core.errors import PyportError
@@ -37,9 +38,9 @@ class Body(NamedTuple):
 
 
 class Program:
-    def __init__(self, file: MFile, *, is_beside: bool = False) -> None:
+    def __init__(self, file: MFile, folder: Path | None = None) -> None:
         self.seen: Observations = {}
-        self.is_beside = is_beside  # whether the draft goes in the folder of the Octave file
+        self.folder = folder  # where the draft goes
         # A sibling that does not parse is Octave's to report, if it is ever called.
         members = [m for m in file.family if m is file or m.nodes and not m.script]
         self.routines = {member.name: _routines(member) for member in members}

@@ -14,8 +14,9 @@ from pyport.course.files import FUNCTIONS, ORIGINALS, PORTS
 from pyport.explain.alignment import align, functions
 from pyport.octave import tree
 from pyport.octave.calls import Function
+from pyport.octave.observing import noting_kinds
 from pyport.octave.parser import ParseError
-from pyport.octave.probes import traced
+from pyport.octave.probes import probed, tracing
 from pyport.octave.scanner import parse, scan
 from pyport.octave.source import MFile
 from pyport.python import scanner as python_scanner
@@ -134,7 +135,7 @@ def test_octaves_own_files_still_parse_with_probes(octave, write):
     sites = []
     for k, file in enumerate(files):
         assert any(isinstance(node, tree.Function) for node in parse(file.text))
-        text = traced(file, sites, counts_passes=True)
+        text = probed(file.text, tracing(file, sites, counts_passes=True), noting_kinds(file, []))
         assert text.count("\n") == file.text.count("\n")
         write(f"probed/{k}/{file.path.name}", text.encode())
     assert len(sites) > 15_000

@@ -37,6 +37,7 @@ def test_the_housing_script_runs_and_has_the_loops_of_the_ports(command, tmp_pat
         _handling, *ported = steps(PORTS.read_text(), name)
         assert steps(text, name)[-len(ported) :] == ported
         assert len(steps(text, name)) == len(ported) + (name == "gradientDescentMulti")  # a copy
+    assert '"/' not in text  # no path from the root
     assert "cost_before = 65591548106.457" in run_python("housing.py", tmp_path)
     assert_clean(text)
 
