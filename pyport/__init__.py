@@ -4,10 +4,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from pyport.fitted import fit as fit
-    from pyport.fitting.table import load as load
     from pyport.api import assert_parity as assert_parity
     from pyport.api import check as check
+    from pyport.fitted import fit as fit
+    from pyport.fitting.table import load as load
     from pyport.regression import computeCostMulti as computeCostMulti
     from pyport.regression import gradientDescentMulti as gradientDescentMulti
     from pyport.regression import meanNormalization as meanNormalization

@@ -16,14 +16,14 @@ from pyport.course.shipped import shipped_references
 from pyport.octave.install import find_octave
 from pyport.octave.session import Octave
 from pyport.octave.source import MFile
-from pyport.parity import recording
 from pyport.parity.check import Port, check_ports, require_ports
-from pyport.parity.exercise import Exercise
 from pyport.parity.judge import Options
-from pyport.parity.reference import require_inputs
-from pyport.parity.remembered import live_reference
-from pyport.parity.script import from_script
-from pyport.python.isolation import warm
+from pyport.parity.references import recording
+from pyport.parity.references.exercise import Exercise
+from pyport.parity.references.live import require_inputs
+from pyport.parity.references.remembered import live_reference
+from pyport.parity.references.script import from_script
+from pyport.python.processes.isolation import warm
 from pyport.view.report import Report
 
 TIMEOUT = 10.0

@@ -61,7 +61,7 @@ def test_one_module_imports_oct2py():
     ("line", "needed"),
     [
         ("from pyport import gradientDescentMulti", {"numpy"}),
-        ("import pyport.octave.session, pyport.python.isolation", set()),
+        ("import pyport.octave.session, pyport.python.processes.isolation", set()),
     ],
 )
 def test_nothing_heavy_is_loaded_without_need(line, needed):

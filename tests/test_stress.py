@@ -14,7 +14,7 @@ import psutil
 import pytest
 
 from pyport.course.files import HOUSING, ORIGINALS, PORTS
-from pyport.python.isolation import NO_FORK
+from pyport.python.processes.isolation import NO_FORK
 
 EARLIER = Path(__file__).parent / "fixtures/housing-format-1.npz"
 QUICK = ["check", "quick.m", "--call", "quick(1)", "--timeout", "99"]
@@ -137,7 +137,7 @@ def test_a_killed_helper_is_not_blamed_on_the_port(launch, tmp_path, stage):
         with suppress(psutil.NoSuchProcess):
             children += process.children(recursive=True)
             for child in process.children():
-                if "pyport.python.helper" in child.cmdline() and child.children():
+                if "pyport.python.processes.helper" in child.cmdline() and child.children():
                     child.kill()
         time.sleep(0.05)
     assert process.returncode == 2 and "unchecked" in process.communicate()[0]

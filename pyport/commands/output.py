@@ -20,7 +20,7 @@ PAGE = (".html", ".htm")
 def warm_up(*, octave: bool) -> None:
     """Start the other processes, so that they load while this one does."""
     from pyport.octave.session import warm_octave
-    from pyport.python.isolation import warm
+    from pyport.python.processes.isolation import warm
 
     if octave:
         warm_octave()

@@ -6,8 +6,8 @@ from pyport.core.errors import PyportError
 from pyport.core.findings import Finding
 from pyport.course.names import SYNONYMS
 from pyport.octave.source import MFile
-from pyport.parity.reference import describe
-from pyport.parity.script_judge import _script_in
+from pyport.parity.references.live import describe
+from pyport.parity.scripts.judge import _script_in
 from pyport.parity.suspects import Lineup
 from pyport.python.finding import Work, functions_in
 from pyport.python.source import Broken, Source, split_port

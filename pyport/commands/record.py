@@ -46,8 +46,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     from pyport.course.cases import built_in_cases
     from pyport.octave.session import Octave
-    from pyport.parity import recording
-    from pyport.parity.exercise import Exercise
+    from pyport.parity.references import recording
+    from pyport.parity.references.exercise import Exercise
     from pyport.view.recording import failed_text, recording_text
 
     check_timeout(args.timeout)

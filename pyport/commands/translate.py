@@ -50,7 +50,7 @@ def run(args: Namespace) -> int:
     from pyport.course.names import SYNONYMS
     from pyport.octave.source import MFile
     from pyport.parity.judge import Options
-    from pyport.parity.reference import require_inputs
+    from pyport.parity.references.live import require_inputs
     from pyport.translate.drafting import Job, translate
     from pyport.view.recording import failed_text
     from pyport.view.translation import translation_text

@@ -24,7 +24,7 @@ from pyport.octave.install import MISSING, find_octave
 from pyport.octave.session import Octave
 from pyport.parity.check import check_ports
 from pyport.parity.judge import Options
-from pyport.parity.reference import from_cases
+from pyport.parity.references.live import from_cases
 
 MAX_NUMBERS = 1_000_000  # in the table: the originals loop over each of them
 

@@ -17,8 +17,8 @@ from pyport.octave.calls import Function
 from pyport.octave.install import MISSING
 from pyport.octave.session import Octave
 from pyport.octave.source import MFile
-from pyport.parity import recording
-from pyport.parity.reference import from_calls, from_cases
+from pyport.parity.references import recording
+from pyport.parity.references.live import from_calls, from_cases
 
 SHIPPED = PACKAGE / "course/course.npz"
 

@@ -13,10 +13,10 @@ from pyport.core.names import Synonyms, axis_named
 from pyport.explain.drafts import Drafts, Edit, Edits, splices_in
 from pyport.idioms.matching import MISSING_COPY
 from pyport.idioms.slips import GLOBAL, MISSING_OUTPUT, OUTPUT_ORDER
+from pyport.python.calls.search import Search
 from pyport.python.edits import Code, Splice
 from pyport.python.reach import Global
 from pyport.python.scanner import assigned
-from pyport.python.search import Search
 from pyport.python.tracing import Traced
 
 MAX_CHOICES = 30

@@ -16,9 +16,9 @@ from pyport.explain.directed import directed_edits
 from pyport.explain.drafts import Drafts, Edit, Edits
 from pyport.explain.mending import Spot, Standing
 from pyport.idioms.helpers import HELPERS
-from pyport.python.calling import Style
+from pyport.python.calls.calling import Style
+from pyport.python.calls.search import Search
 from pyport.python.edits import Overlap
-from pyport.python.search import Search
 from pyport.python.tracing import Probes, Traced, Tracer
 
 _CAUSES = {Mismatch.VALUE: PortCause.WRONG_VALUE, Mismatch.SIZE: PortCause.WRONG_SIZE}

@@ -26,8 +26,8 @@ from pyport.explain.patches import changes
 from pyport.explain.places import octave_place
 from pyport.idioms.matching import CONVENTIONS
 from pyport.idioms.slips import GLOBAL, MISSING_OUTPUT
-from pyport.python.search import Search
-from pyport.python.trials import Trial
+from pyport.python.calls.search import Search
+from pyport.python.calls.trials import Trial
 
 FIRST_PASSES = 8
 MAX_CALLS = 6  # that each edit is tried with, where a crash hides which one is meant

@@ -20,14 +20,14 @@ from pyport.core.runs import Reference
 from pyport.explain.places import octave_place
 from pyport.parity.hearing import Court, Imported, Progress, Stage, Summons, hear
 from pyport.parity.judge import Options
-from pyport.parity.script_causes import ScriptCause
+from pyport.parity.scripts.causes import ScriptCause
+from pyport.parity.scripts.wanted import Script
 from pyport.parity.suspects import Lineup
-from pyport.parity.wanted import Script
-from pyport.python.calling import called_name, parse_call
-from pyport.python.isolation import Job, Outcome, run_isolated
+from pyport.python.calls.calling import called_name, parse_call
+from pyport.python.calls.trials import Bench
 from pyport.python.objects import Packed, function_name
+from pyport.python.processes.isolation import Job, Outcome, run_isolated
 from pyport.python.source import split_port
-from pyport.python.trials import Bench
 
 Port = str | os.PathLike[str] | Callable[..., Any]
 

@@ -11,7 +11,7 @@ from pyport.core.allowance import Convention
 from pyport.core.compare import is_vector
 from pyport.core.runs import Reference, Run, Site, Step
 from pyport.core.values import Array, Value
-from pyport.python.arguments import is_whole
+from pyport.python.calls.arguments import is_whole
 
 MAX_READINGS = 48
 

@@ -16,15 +16,15 @@ from pyport.core.names import Likeness, Synonyms
 from pyport.core.results import Result
 from pyport.parity.judge import Judge, Options, failed
 from pyport.parity.locating import Locator, Version
-from pyport.parity.script_judge import judge_script
+from pyport.parity.scripts.judge import judge_script
+from pyport.parity.scripts.wanted import Script
 from pyport.parity.suspects import Lineup
-from pyport.parity.wanted import Script
-from pyport.python.failures import syntax_failure
+from pyport.python.calls.failures import syntax_failure
+from pyport.python.calls.trials import Bench
 from pyport.python.finding import Work
 from pyport.python.objects import Packed
 from pyport.python.program import Workspace
 from pyport.python.source import Source
-from pyport.python.trials import Bench
 
 # Worth importing once for a whole class, and safe to fork after.
 _SLOW_LIBRARIES = ("pandas", "scipy.io", "scipy.linalg", "scipy.optimize", "scipy.special")

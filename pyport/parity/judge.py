@@ -16,10 +16,10 @@ from pyport.core.results import Result, Verdict
 from pyport.explain.explain import evidence, explain
 from pyport.parity.conventions import readings
 from pyport.parity.verdict import decide, hazards, hinted, verdict_of
-from pyport.python.failures import skipped
-from pyport.python.search import Search
+from pyport.python.calls.failures import skipped
+from pyport.python.calls.search import Search
+from pyport.python.calls.trials import Bench, Score, Trial
 from pyport.python.subject import Subject
-from pyport.python.trials import Bench, Score, Trial
 
 NEAR = 1e-3  # a gap as small as this, beside the largest element, is no chance
 

@@ -8,7 +8,7 @@ from pyport.core.findings import Finding
 from pyport.core.names import Likeness
 from pyport.core.runs import Reference
 from pyport.parity.suspects import Lineup, Suspects
-from pyport.python.failures import skipped, syntax_failure
+from pyport.python.calls.failures import skipped, syntax_failure
 from pyport.python.finding import Candidate, Work, aliases_in, functions_in
 from pyport.python.program import Program, Workspace
 from pyport.python.source import Broken, Source

@@ -11,11 +11,11 @@ from pyport.core.causes import PortCause
 from pyport.core.compare import TOLERANCE, Mismatch, as_numbers
 from pyport.core.findings import Finding
 from pyport.core.results import Result, Verdict
-from pyport.python.arguments import holds, is_whole
-from pyport.python.calling import Style
-from pyport.python.guessed import with_forms
-from pyport.python.search import Search
-from pyport.python.trials import Trial
+from pyport.python.calls.arguments import holds, is_whole
+from pyport.python.calls.calling import Style
+from pyport.python.calls.guessed import with_forms
+from pyport.python.calls.search import Search
+from pyport.python.calls.trials import Trial
 
 SOLVER_GAP = 0.1  # up to this, two solvers may only have stopped at different points
 

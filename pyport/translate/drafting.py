@@ -16,9 +16,9 @@ from pyport.octave.session import Octave
 from pyport.octave.source import MFile
 from pyport.octave.staging import stage_data
 from pyport.parity.check import check_ports
-from pyport.parity.exercise import Exercise
 from pyport.parity.judge import Options
-from pyport.parity.reference import from_calls, split_call
+from pyport.parity.references.exercise import Exercise
+from pyport.parity.references.live import from_calls, split_call
 from pyport.translate.program import Program
 from pyport.translate.writing import Draft, written
 

@@ -10,7 +10,7 @@ from pyport.core.causes import PortCause
 from pyport.core.explanation import Place
 from pyport.core.findings import Finding
 from pyport.core.results import Result, Verdict
-from pyport.parity.script_causes import ScriptCause
+from pyport.parity.scripts.causes import ScriptCause
 from pyport.view import octave_causes, port_causes, script_causes
 from pyport.view.differences import describe, largest_gap
 from pyport.view.explanation import cause_names, explanation_lines, faults_json

@@ -7,7 +7,7 @@ from typing import Any
 
 from pyport.core.explanation import Place
 from pyport.core.findings import Cause, Finding
-from pyport.parity.script_causes import Named, ScriptCause
+from pyport.parity.scripts.causes import Named, ScriptCause
 from pyport.view import octave_causes, port_causes
 from pyport.view.differences import describe
 from pyport.view.port_causes import listed

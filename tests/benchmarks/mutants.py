@@ -20,10 +20,10 @@ import numpy as np
 
 from pyport.core.names import Synonyms
 from pyport.octave.session import Octave
-from pyport.parity import recording
 from pyport.parity.check import check_ports
-from pyport.parity.exercise import Exercise
 from pyport.parity.judge import Options
+from pyport.parity.references import recording
+from pyport.parity.references.exercise import Exercise
 
 PER_FUNCTION = 20
 TRIALS = 300

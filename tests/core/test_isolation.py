@@ -13,7 +13,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from pyport.python.isolation import NO_FORK, cores, run_isolated, warm
+from pyport.python.processes.isolation import NO_FORK, cores, run_isolated, warm
 
 
 @pytest.fixture(autouse=True, params=["fresh", "fork"] if sys.platform == "linux" else ["fresh"])
@@ -203,7 +203,7 @@ def test_a_script_needs_no_guard_and_leaves_nothing(tmp_path):
     (tmp_path / "script").mkdir()
     (tmp_path / "script/main.py").write_text(
         "import sys\n"
-        "from pyport.python.isolation import run_isolated, warm\n"
+        "from pyport.python.processes.isolation import run_isolated, warm\n"
         "warm()\n"
         "def job(): yield 7\n"
         "print(*[o.answers for o in run_isolated([job], 30)], 'numpy' in sys.modules)\n"

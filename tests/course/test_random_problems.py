@@ -9,7 +9,7 @@ from pyport.course.cases import case
 from pyport.course.files import FUNCTIONS, ORIGINALS
 from pyport.octave.calls import Function
 from pyport.octave.source import MFile
-from pyport.parity.reference import from_cases
+from pyport.parity.references.live import from_cases
 
 
 def problem(seed):

@@ -11,7 +11,7 @@ from pyport.course.cases import built_in_cases, case
 from pyport.course.files import HOUSING, ORIGINALS
 from pyport.octave.calls import Function
 from pyport.octave.source import MFile
-from pyport.parity.reference import from_calls
+from pyport.parity.references.live import from_calls
 
 
 def function(body):

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from pyport.core.runs import Structure
 from pyport.octave.source import MFile
-from pyport.parity.patterns import imposed, patterns_of
-from pyport.parity.reference import from_calls
+from pyport.parity.cases.patterns import imposed, patterns_of
+from pyport.parity.references.live import from_calls
 
 
 @pytest.fixture

@@ -11,8 +11,8 @@ from pyport.core.allowance import Allowance
 from pyport.core.errors import PyportError
 from pyport.core.values import arrays_in
 from pyport.octave.causes import OctaveCause
-from pyport.parity import recording
-from pyport.parity.exercise import Exercise
+from pyport.parity.references import recording
+from pyport.parity.references.exercise import Exercise
 
 TWICE = "function y = twice(x)\ny = 2 * x;\nend\n"
 

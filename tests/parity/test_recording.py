@@ -19,7 +19,7 @@ from pyport.core.runs import Structure
 from pyport.course.files import FUNCTIONS, HOUSING, ORIGINALS, PORTS
 from pyport.course.shipped import SHIPPED, record_course
 from pyport.octave.causes import OctaveCause
-from pyport.parity import recording
+from pyport.parity.references import recording
 
 VERSION_1 = Path(__file__).parent.parent / "fixtures/housing-format-1.npz"
 VERSION_2 = VERSION_1.with_name("values-format-2.npz")

@@ -5,7 +5,7 @@ import os
 import pytest
 
 from pyport.octave.source import MFile
-from pyport.parity.remembered import live_reference
+from pyport.parity.references.remembered import live_reference
 
 MAIN = "function y = f(x)\ny = sum(x) + g(x) + load('d.txt');\nend\n"
 FILES = {"f.m": MAIN, "g.m": "function y = g(x)\ny = 10;\nend\n", "d.txt": "100", "e.txt": "1"}

@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple, TypeAlias
 
 from pyport.octave.habits import INVERSES, Habits, Use
-from pyport.parity.domain import SIZE_NAME, Domain, Kind
-from pyport.parity.patterns import SQUARE, Pattern
+from pyport.parity.cases.domain import SIZE_NAME, Domain, Kind
+from pyport.parity.cases.patterns import SQUARE, Pattern
 
 VALUE = -1  # in place of an axis: the value of a count, or the number of labels
 SMALL = 12

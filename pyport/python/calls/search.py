@@ -7,12 +7,12 @@ from pyport.core.assessment import Nearness
 from pyport.core.calls import Basis, Call, Holder
 from pyport.core.causes import PortCause
 from pyport.core.findings import Finding
-from pyport.python.arguments import Kind
-from pyport.python.binding import bindings
-from pyport.python.guessed import held_calls, laid_out_calls, plain_calls, retyped
-from pyport.python.observed import observed_calls
+from pyport.python.calls.arguments import Kind
+from pyport.python.calls.binding import bindings
+from pyport.python.calls.guessed import held_calls, laid_out_calls, plain_calls, retyped
+from pyport.python.calls.observed import observed_calls
+from pyport.python.calls.trials import Bench, Score, Trial
 from pyport.python.subject import Subject
-from pyport.python.trials import Bench, Score, Trial
 from pyport.python.watching import signature
 
 

@@ -18,9 +18,9 @@ from pyport.octave.causes import OctaveCause
 from pyport.octave.driver import MAX_CALL_MEGABYTES, SMALL_CALL, Calls, run_script
 from pyport.octave.session import Octave
 from pyport.octave.source import NAME, MFile
-from pyport.parity.noise import has_converged
-from pyport.parity.reference import describe, evaluated, from_cases, split_call, with_derived
-from pyport.parity.script import from_outcome, holds_path
+from pyport.parity.references.live import describe, evaluated, from_cases, split_call, with_derived
+from pyport.parity.references.noise import has_converged
+from pyport.parity.references.script import from_outcome, holds_path
 
 MAX_CALLS = 6  # kept for each function
 CALLS_SECONDS = 0.2  # for running them once, beyond which fewer are kept

@@ -12,11 +12,11 @@ from pyport.core.values import Array, Value, arrays_in, content, largest
 from pyport.octave.calls import Function
 from pyport.octave.causes import OctaveCause
 from pyport.octave.habits import INVERSES, ORDERINGS, ROUNDINGS
-from pyport.parity.domain import Kind, Manner, Style
-from pyport.parity.edges import as_table, astride, without_ones
-from pyport.parity.noise import has_converged, is_floor, measure_noise
-from pyport.parity.sizes import SMALL, Sizes
-from pyport.parity.template import Template, is_real
+from pyport.parity.cases.domain import Kind, Manner, Style
+from pyport.parity.cases.edges import as_table, astride, without_ones
+from pyport.parity.cases.sizes import SMALL, Sizes
+from pyport.parity.cases.template import Template, is_real
+from pyport.parity.references.noise import has_converged, is_floor, measure_noise
 
 MAX_TEMPLATES = 3
 MAX_POINTS = 16

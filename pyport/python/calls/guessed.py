@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from pyport.core.calls import Basis, Call, Form, Holder, Ones, Passed, Shape, Size
 from pyport.core.names import axis_named
-from pyport.python.arguments import Argument, Kind
-from pyport.python.binding import MAX_BINDINGS, Binding
+from pyport.python.calls.arguments import Argument, Kind
+from pyport.python.calls.binding import MAX_BINDINGS, Binding
 
 MAX_FORMS = 27
 

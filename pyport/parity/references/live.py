@@ -14,8 +14,8 @@ from pyport.octave.flow import FIGURES, RANDOM, tainted_output
 from pyport.octave.scanner import scan
 from pyport.octave.session import Octave
 from pyport.octave.source import MFile
-from pyport.parity.derived import derived_runs
-from pyport.parity.noise import measure_noise
+from pyport.parity.cases.derived import derived_runs
+from pyport.parity.references.noise import measure_noise
 
 MAX_OUTPUTS = 16  # a varargout that gives this many would give any number
 

@@ -9,9 +9,9 @@ from pyport.core.runs import Case, Run, Structure
 from pyport.core.values import Array, arrays_in, content, with_arrays
 from pyport.octave.calls import Function
 from pyport.octave.habits import ORDERINGS, ROUNDINGS
-from pyport.parity.domain import Kind, Manner
-from pyport.parity.patterns import CURVED, Pattern
-from pyport.parity.template import Template
+from pyport.parity.cases.domain import Kind, Manner
+from pyport.parity.cases.patterns import CURVED, Pattern
+from pyport.parity.cases.template import Template
 
 STEPS = (
     24  # along the way between two cases, and twice more along the step where the answer changes

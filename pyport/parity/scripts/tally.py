@@ -11,10 +11,10 @@ import numpy as np
 from pyport.core.allowance import Convention
 from pyport.core.compare import Difference, Mismatch
 from pyport.core.names import bare
-from pyport.parity.wanted import SMALL, Script, Wanted
+from pyport.parity.scripts.wanted import SMALL, Script, Wanted
 from pyport.python.edits import last_name
-from pyport.python.observer import Observation
-from pyport.python.origins import Role
+from pyport.python.scripts.observer import Observation
+from pyport.python.scripts.origins import Role
 
 _INDEXERS = {"argmax", "argmin", "argsort", "argwhere", "nanargmax", "nanargmin", "where", "index"}
 _INDEXERS |= {"nonzero", "flatnonzero", "searchsorted", "idxmax", "idxmin", "unravel_index"}

@@ -13,8 +13,8 @@ from pyport.octave.flow import FIGURES, RANDOM, is_literal, tainted, variables
 from pyport.octave.habits import Habits
 from pyport.octave.session import Octave
 from pyport.octave.source import MFile
-from pyport.parity.noise import FEW, spread_of
-from pyport.parity.reference import describe
+from pyport.parity.references.live import describe
+from pyport.parity.references.noise import FEW, spread_of
 
 MAX_NUMBERS = 5_000_000  # in one variable of a live run
 QUICK = 0.5  # seconds: a script that takes longer is not run again to measure its noise

@@ -23,9 +23,9 @@ import psutil
 from pyport.core.channel import Channel, Inbox
 from pyport.core.children import START_SECONDS, Child, kill_family, remove_folder
 from pyport.core.limits import PORT_MEMORY, is_late
-from pyport.python import job
-from pyport.python.isolation import Order, Outcome, Setting, cores, forks
-from pyport.python.job import News
+from pyport.python.processes import job
+from pyport.python.processes.isolation import Order, Outcome, Setting, cores, forks
+from pyport.python.processes.job import News
 
 _TICK = 0.05
 _PR_SET_PDEATHSIG = 1

@@ -13,7 +13,7 @@ from pyport.core.calls import Call, Form, Passed, Size
 from pyport.core.errors import PyportError
 from pyport.core.names import Synonyms
 from pyport.core.runs import Case
-from pyport.python.arguments import Argument, python_value
+from pyport.python.calls.arguments import Argument, python_value
 from pyport.python.subject import Subject
 
 

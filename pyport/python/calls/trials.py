@@ -14,9 +14,9 @@ from pyport.core.limits import time_limit
 from pyport.core.names import Synonyms
 from pyport.core.runs import Reference
 from pyport.core.values import Value, arrays_in
-from pyport.python.arguments import Kind, arguments_of
-from pyport.python.calling import Style, call_once
-from pyport.python.failures import failure_from
+from pyport.python.calls.arguments import Kind, arguments_of
+from pyport.python.calls.calling import Style, call_once
+from pyport.python.calls.failures import failure_from
 from pyport.python.subject import Subject
 
 Score = tuple[float, ...]

@@ -19,7 +19,7 @@ import psutil
 from pyport.core.channel import Channel
 from pyport.core.children import ONE_THREAD, temporary_in
 from pyport.core.limits import PORT_MEMORY, confine
-from pyport.python.isolation import SETTINGS, Order
+from pyport.python.processes.isolation import SETTINGS, Order
 
 _tried: set[str] = set()
 

@@ -10,11 +10,11 @@ from typing import Any
 from pyport.core.limits import OutOfTime, time_limit
 from pyport.python.effects import names_set_in
 from pyport.python.inert import Inert
-from pyport.python.observer import Observation, Observer, StoodIn
-from pyport.python.origins import Origin, Prober, Role, Scope
 from pyport.python.program import Program, Workspace
 from pyport.python.reach import Namespace
 from pyport.python.scanner import names_in
+from pyport.python.scripts.observer import Observation, Observer, StoodIn
+from pyport.python.scripts.origins import Origin, Prober, Role, Scope
 from pyport.python.source import Source
 from pyport.python.toplevel import Skip, TopLevel
 

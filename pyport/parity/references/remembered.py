@@ -16,7 +16,7 @@ from pyport.octave.install import octave_command
 from pyport.octave.scanner import scan
 from pyport.octave.session import Octave
 from pyport.octave.source import MFile
-from pyport.parity.reference import from_calls
+from pyport.parity.references.live import from_calls
 
 KEPT = 32
 _LOADERS = {"csvread", "dlmread", "load"}

@@ -9,8 +9,8 @@ import numpy as np
 from pyport.core.runs import Case
 from pyport.core.values import Array, Cell, Value, arrays_in, with_arrays
 from pyport.octave.calls import Function
-from pyport.parity.domain import Domain, Kind, Manner, Style
-from pyport.parity.sizes import VALUE, Layout, Sizes, Slot
+from pyport.parity.cases.domain import Domain, Kind, Manner, Style
+from pyport.parity.cases.sizes import VALUE, Layout, Sizes, Slot
 
 DRAWS = 5  # more tries for sizes that are refused, in case the values were to blame
 

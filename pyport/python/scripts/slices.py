@@ -3,8 +3,8 @@
 import ast
 from collections.abc import Iterable, Mapping
 
-from pyport.python.observer import Observation
 from pyport.python.scanner import names_in
+from pyport.python.scripts.observer import Observation
 from pyport.python.source import Source
 
 Statements = list[tuple[str, ast.stmt]]  # of the top level, each with its file

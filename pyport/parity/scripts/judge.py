@@ -11,14 +11,14 @@ from pyport.core.findings import Finding
 from pyport.core.names import Likeness, Synonyms
 from pyport.core.results import Result
 from pyport.parity.judge import Options
-from pyport.parity.script_causes import ScriptCause
-from pyport.parity.script_inquiry import Inquiry
-from pyport.parity.script_verdict import Examined
-from pyport.parity.wanted import Script
+from pyport.parity.scripts.causes import ScriptCause
+from pyport.parity.scripts.inquiry import Inquiry
+from pyport.parity.scripts.verdict import Examined
+from pyport.parity.scripts.wanted import Script
 from pyport.python.finding import Work
 from pyport.python.program import Workspace
+from pyport.python.scripts.whole import WholeRun
 from pyport.python.source import Source
-from pyport.python.whole import WholeRun
 
 _NO_FAULTS = (PortCause.SOLVER, PortCause.CONVENTION)
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pyport.core.calls import Basis, Call, Form, Passed, Setting, Size, Slot
 from pyport.core.names import Synonyms, axis_named, bare
-from pyport.python.arguments import Argument, Kind
+from pyport.python.calls.arguments import Argument, Kind
 
 MAX_BINDINGS = 150
 _STARRED = (Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD)

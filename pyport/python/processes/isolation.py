@@ -153,4 +153,4 @@ def _take_helper() -> Child:
             if helper.alive and os.path.isdir(helper.folder):
                 return helper
             helper.close()
-    return Child("pyport.python.helper", {**os.environ, **SETTINGS})
+    return Child("pyport.python.processes.helper", {**os.environ, **SETTINGS})

@@ -14,18 +14,18 @@ from pyport.core.limits import OutOfTime
 from pyport.core.names import Synonyms
 from pyport.core.results import Result, Verdict
 from pyport.explain.places import octave_place
-from pyport.parity.counterparts import Counterparts
-from pyport.parity.script_causes import Named, ScriptCause
-from pyport.parity.tally import Fate, Pair, Tally
+from pyport.parity.scripts.causes import Named, ScriptCause
+from pyport.parity.scripts.counterparts import Counterparts
+from pyport.parity.scripts.tally import Fate, Pair, Tally
+from pyport.parity.scripts.wanted import Script, Wanted
 from pyport.parity.verdict import SOLVER_GAP
-from pyport.parity.wanted import Script, Wanted
-from pyport.python.failures import failure_from, syntax_failure
-from pyport.python.observer import Observation
-from pyport.python.origins import Role
-from pyport.python.slices import Statements, statements_behind, top_statements
+from pyport.python.calls.failures import failure_from, syntax_failure
+from pyport.python.scripts.observer import Observation
+from pyport.python.scripts.origins import Role
+from pyport.python.scripts.slices import Statements, statements_behind, top_statements
+from pyport.python.scripts.whole import WholeRun
 from pyport.python.subject import Subject
 from pyport.python.toplevel import Skip
-from pyport.python.whole import WholeRun
 
 _UNSETTLED = {
     Fate.MISSING: ScriptCause.MISSING,

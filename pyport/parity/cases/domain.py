@@ -13,7 +13,7 @@ import numpy as np
 
 from pyport.core.values import Array
 from pyport.octave.habits import ROUNDINGS, Habits, Use
-from pyport.parity.patterns import SQUARE, SUMS, Pattern, imposed, is_sound, patterns_of
+from pyport.parity.cases.patterns import SQUARE, SUMS, Pattern, imposed, is_sound, patterns_of
 
 SIZE_NAME = re.compile(r"[mnMN]|n_?[a-zA-Z]{3,}s|n[_A-Z].*|num.*|.*([sS]ize|[cC]ount)|len(gth)?")
 _WHOLE_NAME = re.compile(r"[ijkK]|deg(ree)?|order|.*(iter|epoch|steps).*")

@@ -10,10 +10,10 @@ from functools import cached_property
 import numpy as np
 
 from pyport.core.names import Synonyms
-from pyport.parity.tally import Fate, Pair, Tally
-from pyport.parity.wanted import SMALL, Wanted
-from pyport.python.observer import Observation
-from pyport.python.origins import Role
+from pyport.parity.scripts.tally import Fate, Pair, Tally
+from pyport.parity.scripts.wanted import SMALL, Wanted
+from pyport.python.scripts.observer import Observation
+from pyport.python.scripts.origins import Role
 
 NEAR = 0.25  # of the largest element: a value may be meant for a result that it is so near to
 

@@ -9,8 +9,8 @@ import numpy as np
 
 from pyport.core.calls import Basis, Call, Form, Holder, Ones, Setting, Shape, Size
 from pyport.core.names import Synonyms, axis_named
-from pyport.python.arguments import Argument, Kind
-from pyport.python.binding import Binding, bindings
+from pyport.python.calls.arguments import Argument, Kind
+from pyport.python.calls.binding import Binding, bindings
 from pyport.python.watching import Seen, Sighting
 
 MAX_READINGS = 8  # of one sighting

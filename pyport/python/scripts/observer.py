@@ -13,7 +13,7 @@ import numpy as np
 
 from pyport.core.compare import as_numbers, fields_of
 from pyport.python.inert import Inert
-from pyport.python.origins import OBSERVER, Origin, Role, Scope
+from pyport.python.scripts.origins import OBSERVER, Origin, Role, Scope
 from pyport.python.toplevel import Skip
 
 MAX_VERSIONS = 20  # of one place; past that, it is part of an iteration and only its last counts

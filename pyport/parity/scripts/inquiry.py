@@ -25,12 +25,12 @@ from pyport.explain.places import octave_place
 from pyport.idioms.entry import Idiom
 from pyport.idioms.matching import MISSING_COPY, REPAIRS
 from pyport.idioms.slips import LOOSE, REMOVED
-from pyport.parity.script_verdict import Examined
-from pyport.parity.tally import Fate
+from pyport.parity.scripts.tally import Fate
+from pyport.parity.scripts.verdict import Examined
 from pyport.python.edits import Code, Overlap
-from pyport.python.observer import Observation
-from pyport.python.origins import Scope
-from pyport.python.slices import statements_behind, steps_to, top_statements
+from pyport.python.scripts.observer import Observation
+from pyport.python.scripts.origins import Scope
+from pyport.python.scripts.slices import statements_behind, steps_to, top_statements
 from pyport.python.source import Source, parse
 from pyport.python.tracing import Enough, Probes, Traced, Tracer
 

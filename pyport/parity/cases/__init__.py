@@ -1,0 +1,1 @@
+"""From one call, other inputs that stay in the function's domain."""

@@ -1,0 +1,1 @@
+"""Octave's answers: made live, recorded, and read back."""

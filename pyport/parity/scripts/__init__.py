@@ -1,0 +1,1 @@
+"""The verdict on the port of a whole script."""

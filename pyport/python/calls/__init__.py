@@ -1,0 +1,1 @@
+"""Work out how to call a port, call it, and assess the call."""

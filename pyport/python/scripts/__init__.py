@@ -1,0 +1,1 @@
+"""Run a whole script, and observe its values."""
