@@ -11,130 +11,23 @@ from pyport.core.files import cannot
 MAX_FILES = 10_000
 MAX_BYTES = 1_000_000_000
 
-DRAWING = [
-    "annotation",
-    "area",
-    "axes",
-    "axis",
-    "bar",
-    "barh",
-    "box",
-    "caxis",
-    "cla",
-    "clabel",
-    "clc",
-    "clf",
-    "clim",
-    "close",
-    "colorbar",
-    "colormap",
-    "contour",
-    "contour3",
-    "contourf",
-    "daspect",
-    "drawnow",
-    "errorbar",
-    "ezplot",
-    "figure",
-    "fill",
-    "fplot",
-    "gca",
-    "gcf",
-    "grid",
-    "hold",
-    "image",
-    "imagesc",
-    "imshow",
-    "legend",
-    "line",
-    "loglog",
-    "mesh",
-    "meshc",
-    "more",
-    "patch",
-    "pause",
-    "pbaspect",
-    "pcolor",
-    "pie",
-    "plot",
-    "plot3",
-    "plotyy",
-    "polar",
-    "print",
-    "quiver",
-    "rectangle",
-    "refresh",
-    "rotate3d",
-    "saveas",
-    "scatter",
-    "scatter3",
-    "semilogx",
-    "semilogy",
-    "set",
-    "shading",
-    "shg",
-    "stairs",
-    "stem",
-    "subplot",
-    "surf",
-    "surfc",
-    "text",
-    "title",
-    "view",
-    "waitbar",
-    "waitforbuttonpress",
-    "xlabel",
-    "xlim",
-    "xticklabels",
-    "xticks",
-    "ylabel",
-    "ylim",
-    "yticklabels",
-    "yticks",
-    "zlabel",
-    "zlim",
-    "bar3",
-    "compass",
-    "contourslice",
-    "ezcontour",
-    "ezmesh",
-    "ezsurf",
-    "feather",
-    "findobj",
-    "gco",
-    "ginput",
-    "gtext",
-    "pie3",
-    "plotmatrix",
-    "sgtitle",
-    "stem3",
-    "surface",
-    "suptitle",
-    "trimesh",
-    "triplot",
-    "trisurf",
-    "xline",
-    "yline",
-    "zoom",
-]
+DRAWING = """
+    annotation area axes axis bar barh box caxis cla clabel clc clf clim close colorbar colormap
+    contour contour3 contourf daspect drawnow errorbar ezplot figure fill fplot gca gcf grid hold
+    image imagesc imshow legend line loglog mesh meshc more patch pause pbaspect pcolor pie plot
+    plot3 plotyy polar print quiver rectangle refresh rotate3d saveas scatter scatter3 semilogx
+    semilogy set shading shg stairs stem subplot surf surfc text title view waitbar
+    waitforbuttonpress xlabel xlim xticklabels xticks ylabel ylim yticklabels yticks zlabel zlim
+    bar3 compass contourslice ezcontour ezmesh ezsurf feather findobj gco ginput gtext pie3
+    plotmatrix sgtitle stem3 surface suptitle trimesh triplot trisurf xline yline zoom
+""".split()
 # A script's prompts get Enter. A function that waits for a person has no answer to compare.
 _PROMPT = (
     "if isempty(getenv('PYPORT_SCRIPT')), error('pyport:stub', '{}'); end; varargout = {{''}};"
 )
-_FILING = [
-    "__magick_write__",
-    "__mkdir__",
-    "audiowrite",
-    "cd",
-    "chdir",
-    "diary",
-    "dlmread",
-    "fopen",
-    "rename",
-    "rmdir",
-    "system",
-    "unlink",
-]
+_FILING = """
+    __magick_write__ __mkdir__ audiowrite cd chdir diary dlmread fopen rename rmdir system unlink
+""".split()
 _STUBS = {
     **dict.fromkeys(DRAWING, "varargout = num2cell(ones(1, nargout));"),
     "axis": "varargout = {[0 1 0 1]}(1:nargout);",
@@ -194,6 +87,7 @@ def stage_data(root: Path, origins: list[Path], code: str, *, whole: bool = Fals
         for origin in reversed(origins)
         for written in names
         for name in (written.lstrip("/"), written.lstrip("/") + ".mat")
+        if os.path.isfile(origin / name)
     }
     for written in names if whole else ():  # folders too, for addpath('../lib')
         if written.startswith("../") and written.strip("./"):

@@ -212,3 +212,9 @@ def test_a_trace_is_bounded_and_keeps_the_last_pass(octave, write):
         (2, 2),
         (20_000, 20_000),
     ]
+
+
+def test_a_call_may_load_a_file_from_the_working_folder(command, write):
+    write("table.txt", "1 2\n3 5\n"), write("ref/f.m", "function y = f(x)\n  y = 2 * x;\nend\n")
+    write("p.py", "def f(x):\n    return 2 * x\n")
+    assert command("check", "ref/f.m", "p.py", "--call", "f(load('table.txt'))").returncode == 0
