@@ -67,6 +67,8 @@ def run(args: Namespace) -> int:
     )
     if isinstance(done, Finding):
         raise PyportError(failed_text(done if done.file else replace(done, file=args.file.name)))
+    if args.blank and not done.draft.functions:
+        raise PyportError(f"{args.file} calls no function of its own to leave blank; drop --blank")
     if args.output:
         with replacing(args.output) as draft:
             draft.write_text(done.draft.text, encoding="utf-8")
