@@ -127,7 +127,7 @@ def picked(base: Value, subscripts: list[Subscript], *, to_store: bool = False) 
         if first.is_all or shape is Shape.SCALAR:
             return base
         code = py("np.array([x])[i]", x=code, i=first.code)
-    elif base.shape is Shape.TABLE and to_store:
+    elif base.shape is Shape.TABLE and (to_store or shape is Shape.SCALAR):
         code = py("x.T.flat[i]", x=code, i=first.code)
     else:
         if base.shape is Shape.TABLE:
