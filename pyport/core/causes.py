@@ -54,7 +54,7 @@ class PortCause(Cause):
     USES_GLOBAL = auto()  # names, left_out
     CONVENTION = auto()  # conventions
     NEARER_CONVENTION = auto()  # conventions
-    SOLVER = auto()  # gap, and whether stopping elsewhere could account for it: near
+    SOLVER = auto()  # gap
 
     # Remarks on a match.
     INTEGER_HAZARD = auto()  # names, finding

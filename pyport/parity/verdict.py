@@ -149,9 +149,8 @@ def _differs(search: Search, trial: Trial, result: Result) -> Result:
     if only_values and all(d.kind in (Mismatch.VALUE, Mismatch.ROUNDING) for d in differences):
         gap = max(difference.gap for difference in differences)
         if gap < np.inf and _uses_a_solver(search):
-            near = gap <= SOLVER_GAP
-            findings.append(Finding(PortCause.SOLVER, {"gap": gap, "near": near}))
-            if near and not search.bench.leeway.tolerance:
+            findings.append(Finding(PortCause.SOLVER, {"gap": gap}))
+            if gap <= SOLVER_GAP and not search.bench.leeway.tolerance:
                 return replace(result, findings=tuple(findings[::-1]))
     return replace(result, verdict="differ", findings=tuple(findings))
 

@@ -124,7 +124,7 @@ def _integers(facts: _Facts) -> str:
 def _solver(facts: _Facts) -> str:
     gap = facts["gap"]
     advice = "That is more than --tolerance should accept: compare the costs and stopping rules."
-    if facts["near"]:
+    if gap <= 0.01:
         advice = (
             f"If that is near enough, accept it with --tolerance 1e{math.ceil(math.log10(gap))}."
         )
