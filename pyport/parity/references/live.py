@@ -89,11 +89,6 @@ def _globals(file: MFile) -> dict[str, Finding]:
 
 def require_inputs(file: MFile, calls: Sequence[str], known: list[Case]) -> None:
     """Refuse, before Octave is started, a file that cannot be called."""
-    if not file.header:
-        raise PyportError(
-            f"{file.path} defines no function. If it is a script, "
-            f"run `pyport record {file.path} -o FILE.npz` and check against that"
-        )
     if file.parameters and not calls and not known:
         raise PyportError(
             f"{file.name} needs inputs; give some as Octave code, with values in place of the "
