@@ -14,7 +14,7 @@ from pyport.core.findings import Finding
 from pyport.core.runs import Step
 from pyport.explain.directed import directed_edits
 from pyport.explain.drafts import Drafts, Edit, Edits
-from pyport.explain.mending import Spot, Standing
+from pyport.explain.mending import WITNESSES, Spot, Standing
 from pyport.idioms.helpers import HELPERS
 from pyport.python.calls.calling import Style
 from pyport.python.calls.search import Search
@@ -66,6 +66,17 @@ class FunctionExaminer:
         stuck = {call for call, _ in crashes.items() & self._crashes.items()}
         best = self._suited[key] = min(standings, key=lambda c: (c in stuck, standings[c].rank))
         return standings[best]
+
+    def put_fitting_cases_first(self) -> bool:
+        """Whether any moved. A size that is spelt out hides every other fault at other sizes."""
+
+        def misfits(case: int) -> bool:
+            return self._assess(self.call(()), case).nearness < Nearness.WRONG_VALUE
+
+        if not any(map(misfits, self.cases[:WITNESSES])):
+            return False
+        before, self.cases = self.cases, sorted(self.cases, key=misfits)
+        return self.cases != before
 
     def directed(self, edits: Edits, case: int, standing: Standing) -> list[Edit]:
         findings = list(standing.flaws.values())

@@ -119,6 +119,9 @@ class _Inquiry:
         late = parting and (parting.lead is Lead.STOPS or parting.turn > 3)
         inputs = [site[:2] for site in parting.unconfirmed] if parting else []
         mending = mender.mend(self._spot(placed.python), *inputs, loosely=not late)
+        if not mending.cures and examiner.put_fitting_cases_first():
+            mender = Mender(examiner.drafts, examiner, self._seconds)
+            mending = mender.mend(self._spot(placed.python), *inputs, loosely=False)
         left = list(self._left(mending, placed, result))
         # Outputs that are missing are one fault, even if some of them can be supplied.
         absent = any(fault.findings[0].cause is PortCause.MISSING_OUTPUT for fault in left)

@@ -309,3 +309,15 @@ def test_an_import_that_no_longer_works(verdict, write, line, mended):
     result = verdict("computeCostMulti", port)
     assert (result.verdict, result.cause, result.python_line) == ("error", "removed from NumPy", 1)
     assert f"\n+{mended}\n" in result.fix
+
+
+def test_a_size_that_is_spelt_out_hides_no_other_fault(verdict, write):
+    code = """\
+        import numpy as np
+        def normalize(X):
+            mu = np.array([np.mean(X[:, 0]), np.mean(X[:, 1])])
+            sigma = np.array([np.std(X[:, 0]), np.std(X[:, 1])])
+            return (X - mu) / sigma, mu, sigma
+    """
+    result = verdict("meanNormalization", write("p.py", code))
+    assert (result.verdict, result.fix) == ("differ", None) and "std divisor" in result.cause

@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from test_explaining import DESCENT
 
 from pyport import assert_parity, check
 from pyport.core.allowance import Allowance
@@ -58,20 +59,6 @@ EXERCISE = {
     "unused.m": "function r = unused(x)\nr = x;\nend\n",
     "../data/points.txt": "1 2 0\n2 1.5 0\n3 3.5 1\n4 3 0\n5 5.5 1\n2.5 4 1\n",
 }
-DESCENT = """\
-import numpy as np
-def cost(X, y, theta):
-    return np.sum((X @ theta - y) ** 2) / (2 * len(y))
-def gradient_descent(X, y, theta, alpha, n):
-    w = np.array(theta, dtype=float)
-    history = []
-    for i in range(n):
-        error = X @ w - y
-        slope = X.T @ error / len(y)
-        w -= alpha * slope
-        history.append(cost(X, y, w))
-    return w, history
-"""
 FAULTY = """\
 import numpy as np
 def normalize(X):  # 정규화
