@@ -19,6 +19,7 @@ from pyport.octave.source import MFile
 from pyport.parity.check import check_ports
 from pyport.parity.judge import Options
 from pyport.view.entry import Entry
+from pyport.view.octave_causes import worded
 
 settings.register_profile(
     "seeded",
@@ -46,7 +47,7 @@ def original(octave):
     def call(name, *arguments):
         [run] = functions[name].run([case("", *arguments)], 60)
         if run.failure:
-            raise RuntimeError(run.failure.message)
+            raise RuntimeError(worded(run.failure)[1])
         return [output.squeeze() for output in run.outputs]
 
     return call

@@ -30,6 +30,9 @@ class PackedTrace(Sequence[Step]):
     def __iter__(self) -> Iterator[Step]:
         return iter(self._steps)
 
+    def __repr__(self) -> str:
+        return repr(self._steps)
+
     def __reduce__(self) -> tuple[Any, ...]:
         return PackedTrace, (self._sites, self._table, self._numbers)
 

@@ -52,6 +52,8 @@ class Entry:
         result = self.data
         lines = [self._agreement()] if self.verdict == "match" else []
         lines += _allowed_lines(result.allowed)
+        if result.allowed.conventions and self.verdict != "match":
+            lines[-1] += " Octave's outputs are given that way too."
         closing = [f for f in result.findings if f.cause in script_causes.CLOSING]
         for finding in result.findings:
             lines += [] if finding in closing else self._sentences(finding)
