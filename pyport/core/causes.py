@@ -26,6 +26,7 @@ class PortCause(Cause):
     BAD_CALL = auto()  # error
     GUESS_FAILED = auto()  # error
     OTHER_FORM = auto()  # call
+    TWO_WAYS = auto()  # call: the one that matches
     UNSURE = auto()  # path, name
     ARGUMENT_ORDER = auto()
     ROUNDING = auto()  # output, difference

@@ -60,9 +60,11 @@ class Synonyms:
         if not own or not wanted:
             return Likeness.NONE
         stem = "".join(wanted)
-        similarity = difflib.SequenceMatcher(None, "".join(own), stem).ratio()
-        misspelt = len(own) == len(wanted) and similarity >= 0.9
-        if misspelt or _listed_together("".join(own), stem, self.functions):
+        known = [
+            name for group in self.functions if stem in group.split() for name in group.split()
+        ]
+        known += [stem] if len(own) == len(wanted) else []
+        if difflib.get_close_matches("".join(own), known, cutoff=0.92):  # or misspelt
             return Likeness.SYNONYM
         runs = ("".join(own[a:b]) for a, b in combinations(range(len(own) + 1), 2))
         if set(wanted) <= set(own) or any(_listed_together(r, stem, self.functions) for r in runs):

@@ -47,6 +47,9 @@ def decide(search: Search, trial: Trial, blank: Result) -> Result:
         return _agreed(search, trial, result)
     label = search.bench.reference.runs[trial.failing].case.label
     result = replace(result, case=trial.failing, label=label)
+    if trial.nearness < Nearness.RIGHT_NUMBERS and (twin := search.reshaped_twin(trial.call)):
+        slip = Finding(PortCause.TWO_WAYS, {"call": twin})
+        return replace(result, findings=(slip, *trial.findings))
     if trial.nearness is Nearness.FAILED:
         return _failed(search, trial, result)
     return _differs(search, trial, result)

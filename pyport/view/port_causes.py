@@ -204,6 +204,14 @@ _WORDS: dict[Cause, tuple[_Text, _Text]] = {
             f"is the one meant, say so with\n--as '{f['call'].text}'"
         ),
     ),
+    PortCause.TWO_WAYS: (
+        "form of call",
+        lambda f: (
+            "Its program calls it with vectors of other shapes too, and then it matches. So "
+            "either the call above or the function is wrong. Correct that call, or check the other "
+            f"alone with\n--as '{f['call'].text}'"
+        ),
+    ),
     PortCause.UNSURE: (
         "missing",
         "{name} may not be the port: its name does not say so, and it does not match. "

@@ -101,7 +101,7 @@ def test_the_call_may_be_in_a_script_that_imports_the_port(verdict, write, drive
     [
         ("cost(X, y, w)", "match"),
         ("cost(X, y[:, None], w)", "differ"),  # flat minus column
-        ("cost(X, y, w)\ncost(X, y[:, None], w)", "differ"),
+        ("cost(X, y, w)\ncost(X, y[:, None], w)", "unchecked"),  # the slip may be the caller's
         ("cost(X.tolist(), y.tolist(), w.tolist())\ncost(X, y, w)", "match"),  # a failed attempt
         ("cost(X.tolist(), y.tolist(), w.tolist())", "error"),
         ("y = y[:, None]\ny = open('absent')\ncost(X, y, w)", "match"),  # y is stale

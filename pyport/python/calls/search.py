@@ -51,6 +51,17 @@ class Search:
                 return outcomes[-1]
         return min(outcomes, key=lambda trials: trials[0].score)
 
+    def reshaped_twin(self, failing: Call) -> Call | None:
+        """Another of the program's calls that matches, and differs only in its vectors' shapes."""
+
+        def shapeless(call: Call) -> list[tuple[str, Holder, str | None]]:
+            return [(p.argument, p.form.holder, p.form.dtype) for p in call.passed]
+
+        twins = [
+            g[0] for g in self.groups if failing not in g and shapeless(g[0]) == shapeless(failing)
+        ]
+        return next((trial.call for trial in self._trials(twins) if trial.failing is None), None)
+
     def other_form(self, trial: Trial) -> Trial | None:
         """A call whose numbers agree, in a form that the program does not show: a hint.
 
