@@ -14,7 +14,7 @@ from pyport.explain.drafts import Drafts, Edit, Edits
 from pyport.idioms.catalogue import IDIOMS
 from pyport.idioms.entry import Idiom
 from pyport.idioms.matching import MISSING_COPY, REPAIRS
-from pyport.idioms.slips import LOOSE, MISSING_OUTPUT, OUTPUT_ORDER, REMOVED
+from pyport.idioms.slips import GLOBAL, LOOSE, MISSING_OUTPUT, OUTPUT_ORDER, REMOVED
 
 BUDGET = 400  # runs on a small case, in one port's search
 DEPTH = 3  # edits that may be needed together to remove one flaw
@@ -167,8 +167,9 @@ class Mender:
         if self._spent > BUDGET:
             return
         directed = self._examiner.directed(made, case, standing)
-        for _, alike in groupby(directed, lambda edit: edit.idiom):
-            yield [(edit,) for edit in alike if edit not in made]
+        for idiom, alike in groupby(directed, lambda edit: edit.idiom):
+            edits = [edit for edit in alike if edit not in made]
+            yield _grouped(edits) if idiom is GLOBAL else [(edit,) for edit in edits]
         crash = standing.crash
         suspects = [(crash.file, crash.line or 0)] if crash else self._suspects
         (file, near), statements = suspects[0], {self._drafts.statement(*spot) for spot in suspects}

@@ -321,3 +321,9 @@ def test_a_size_that_is_spelt_out_hides_no_other_fault(verdict, write):
     """
     result = verdict("meanNormalization", write("p.py", code))
     assert (result.verdict, result.fix) == ("differ", None) and "std divisor" in result.cause
+
+
+def test_a_global_that_two_functions_read(verdict, write):
+    code = changed(DESCENT, "- y", "- Y", "len(y)", "len(Y)") + "Y = np.ones(47)\n"
+    result = verdict("gradientDescentMulti", write("p.py", code))
+    assert result.cause == "uses a global" and result.fix.count("\n+    ") == 3
