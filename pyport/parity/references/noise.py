@@ -67,7 +67,7 @@ def has_converged(run: Run) -> bool:
 def _is_settled(run: Run, exact: _Exact) -> bool:
     """Whether no nudge was refused or made a jump. A small movement is ill-conditioning."""
     if exact != _Exact.IN_ARRAYS or not run.noise:
-        return bool(run.noise) and (exact == _Exact.NONE or np.isfinite(_most(run.noise)))
+        return bool(run.noise) and (exact == _Exact.NONE or _most(run.noise) < np.inf)
     pairs = zip(run.noise, run.outputs, strict=True)
     return is_floor(run) or all(_most([noise]) <= largest(out) / 1000 for noise, out in pairs)
 
@@ -94,7 +94,7 @@ def _measured(
         """For each run, `count` nudges, each to every one of the `sides`."""
         seeds = random.integers(1 << 32, size=(len(runs), count))
         cases = [
-            _nudged(run.case, size * side, exact, seed)
+            _nudged(run.case, size * side, exact, int(seed))
             for run, some in zip(runs, seeds, strict=True)
             for seed in some
             for side in sides
@@ -162,4 +162,4 @@ def _spread(versions: Array) -> Array:
     same = (versions == versions[0]) | (np.isnan(versions) & np.isnan(versions[0]))
     spread = MARGIN * np.where(same, 0, np.abs(versions - versions[0])).max(axis=0)
     whole = (versions == versions.round()).all() and (np.abs(versions) < 1e9).all()
-    return np.where(np.isnan(spread) | (whole & (spread > 0)), np.inf, spread).astype(float)
+    return np.asarray(np.where(np.isnan(spread) | (whole & (spread > 0)), np.inf, spread), float)
