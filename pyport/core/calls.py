@@ -96,6 +96,7 @@ class Call:
     reordered: bool = False  # whether it binds in other than the likeliest way
     doubtful: bool = False  # whether that swaps two arguments of the same kind and size
     expression: str = ""  # of a given call
+    takes_numbers: bool = False  # whether the program also passes a number for each array
 
     @property
     def passed(self) -> list[Passed]:

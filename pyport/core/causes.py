@@ -22,6 +22,7 @@ class PortCause(Cause):
     PROGRAM_DIED = auto()
     REFUSED = auto()  # action
     UNBOUND = auto()  # function, parameter, names
+    OWN_SETTINGS = auto()  # function, parameters, names
     CLASS = auto()  # name
     BAD_CALL = auto()  # error
     GUESS_FAILED = auto()  # error

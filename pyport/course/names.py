@@ -20,7 +20,7 @@ SYNONYMS = Synonyms(
         "alpha lr rate learningrate eta step stepsize learnrate",
         "iterations iters iter numiters numiter niters niter numiterations niterations epochs "
         "nepochs numepochs steps nsteps numsteps maxiter maxiters",
-        "lambda lam lmbda lamb lamda lmbd lmd reg regparam regularization",
+        "lambda lam lmbda lamb lamda lmbd lmd lbd reg regparam regularization",
         "mu mean means",
         "sigma std stds",
         "jhistory history costs costhistory losses",

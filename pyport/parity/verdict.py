@@ -16,6 +16,7 @@ from pyport.python.calls.calling import Style
 from pyport.python.calls.guessed import with_forms
 from pyport.python.calls.search import Search
 from pyport.python.calls.trials import Trial
+from pyport.python.watching import signature
 
 SOLVER_GAP = 0.1  # up to this, two solvers may only have stopped at different points
 
@@ -140,9 +141,7 @@ def _differs(search: Search, trial: Trial, result: Result) -> Result:
         findings.append(changed[0])
     if trial.nearness <= Nearness.WRONG_VALUE:
         if _has_settings(call):
-            names = [argument.name for argument in search.bench.arguments]
-            facts = {"function": call.function, "parameter": None, "names": names}
-            return replace(result, findings=(Finding(PortCause.UNBOUND, facts), *findings))
+            return replace(result, findings=(_own_settings(search, call), *findings))
         reads = _globals(search, call)
         if call.left_out and not reads:
             reads = [Finding(PortCause.MISSING_ARGUMENT, {"left_out": call.left_out})]
@@ -161,6 +160,13 @@ def _differs(search: Search, trial: Trial, result: Result) -> Result:
 def _has_settings(call: Call) -> bool:
     """Whether it passes a number that Octave has no counterpart for, such as a separate bias."""
     return any(isinstance(slot.value, Setting) and slot.value.is_number for slot in call.slots)
+
+
+def _own_settings(search: Search, call: Call) -> Finding:
+    names = [argument.name for argument in search.bench.arguments]
+    parameters = list(signature(search.subject.function).parameters)
+    facts = {"function": call.function, "parameters": parameters, "names": names}
+    return Finding(PortCause.OWN_SETTINGS, facts)
 
 
 def _globals(search: Search, call: Call) -> list[Finding]:

@@ -87,10 +87,27 @@ def _skipped(facts: _Facts) -> str:
 
 def _unbound(facts: _Facts) -> str:
     function, names = facts["function"], ", ".join(facts["names"])
-    needs = facts["parameter"] or "a number"
     return (
-        f"{function} needs {needs}, and Octave's arguments ({names}) have nothing for it. "
-        f"Say how to call it, with --as '{function}(...)'."
+        f"{function} needs {facts['parameter']}, and Octave's arguments ({names}) have nothing "
+        f"for it. Say how to call it, with --as '{function}(...)'."
+    )
+
+
+def _own_settings(facts: _Facts) -> str:
+    function = facts["function"]
+    return (
+        f"{function} takes more ({', '.join(facts['parameters'])}) than Octave does "
+        f"({', '.join(facts['names'])}), and with its program's values for the rest it does not "
+        f"match. Say how to call it, with --as '{function}(...)'."
+    )
+
+
+def _missing_output(facts: _Facts) -> str:
+    names = ", ".join(facts["names"])
+    advice = " If separate functions give them, join those with --as 'f(...), g(...)'."
+    return (
+        f"It does not return {listed(facts['absent'], 'or')}. Octave returns {names}."
+        f"{advice if len(facts['names']) > len(facts['absent']) else ''}"
     )
 
 
@@ -140,7 +157,7 @@ _WORDS: dict[Cause, tuple[_Text, _Text]] = {
     PortCause.MISSING: (
         "missing",
         "No function here has a name like {function}, or its arguments. "
-        "Port it, or name it as FILE.py:function.",
+        "Port it, or name it: FILE.py:function --function {function}.",
     ),
     PortCause.NO_SUCH_NAME: (
         "missing",
@@ -187,6 +204,7 @@ _WORDS: dict[Cause, tuple[_Text, _Text]] = {
         ),
     ),
     PortCause.UNBOUND: ("cannot call", _unbound),
+    PortCause.OWN_SETTINGS: ("cannot call", _own_settings),
     PortCause.CLASS: (
         "cannot call",
         "{name} is a class. Say how to use it, as in --as '{name}(...).method(...)'.",
@@ -194,8 +212,8 @@ _WORDS: dict[Cause, tuple[_Text, _Text]] = {
     PortCause.BAD_CALL: ("cannot call", "The call fails with {error}. Correct it with --as."),
     PortCause.GUESS_FAILED: (
         "cannot call",
-        "Given plain arrays, it raises {error}\nIts program was not seen to call it, so the call "
-        "may be at fault. Add a call to the file, or give one with --as.",
+        "It raises {error}\nIts program was not seen to call it with Octave's arguments, so the "
+        "call may be at fault. Add such a call to the file, or give one with --as.",
     ),
     PortCause.OTHER_FORM: (
         "form of call",
@@ -264,13 +282,7 @@ _WORDS: dict[Cause, tuple[_Text, _Text]] = {
     PortCause.WRONG_TYPE: ("wrong type", _difference),
     PortCause.WRONG_SIZE: ("wrong size", _difference),
     PortCause.WRONG_VALUE: ("wrong value", _difference),
-    PortCause.MISSING_OUTPUT: (
-        "missing output",
-        lambda f: (
-            f"It does not return {listed(f['absent'], 'or')}. "
-            f"Octave returns {', '.join(f['names'])}."
-        ),
-    ),
+    PortCause.MISSING_OUTPUT: ("missing output", _missing_output),
     PortCause.OUTPUT_ORDER: (
         "output order",
         lambda f: (

@@ -126,6 +126,40 @@ def test_a_separate_bias_is_no_fault(verdict, write):
     code = "def cost(X, y, w, b):\n    return np.mean((X @ w + b - y) ** 2) / 2\n"
     result = verdict("computeCostMulti", write("p.py", f"{NP}{code}{DATA}cost(X, y, w, 1.5)"))
     assert (result.verdict, result.cause) == ("unchecked", "cannot call")
+    assert "cost takes more (X, y, w, b) than Octave does (x, y, theta)" in result.message
+
+
+@pytest.mark.parametrize("start, expected", [("1.0", "match"), ("2.0", "differ")])
+def test_single_numbers_are_passed_as_the_program_passes_them(verdict, write, start, expected):
+    reference = write("f.m", "function r = f(a, b)\n  r = [ones(size(a)), a .* b];\nend\n")
+    code = f"""\
+def f(a, b, m):
+    return np.hstack(({start} if m == 1 else np.ones((m, 1)), a * b))
+f(np.ones((3, 1)), np.ones((3, 1)), 3)
+f(0.5, 1.5, 1)
+"""
+    calls = "f([1.5; 2; 4], [3; 0.5; 7])", "f(2.5, 3.5)"
+    assert verdict(reference, write("p.py", NP + code), *calls).verdict == expected
+
+
+def test_a_count_as_a_float_does_not_hide_the_ports_own_crash(verdict, write):
+    reference = write("f.m", "function r = f(A, k)\n  r = sum(A(:)) * ones(k, 1);\nend\n")
+    code = """\
+def total(A):
+    return float(A.sum(keepdims=True))
+def f(A, k):
+    r = np.ones(k)
+    return r * total(A)
+"""
+    result = verdict(reference, write("p.py", NP + code), "f([1.5 2; 3 5], 3)")
+    assert (result.verdict, result.cause) == ("error", "removed from NumPy")
+
+
+def test_outputs_from_separate_functions_can_be_joined_as_the_message_says(verdict, write):
+    reference = write("f.m", "function [s, g] = f(v)\n  s = v' * v;\n  g = 2 * v;\nend\n")
+    port = write("p.py", "def f(v):\n    return v.T @ v\ndef g(v):\n    return 2 * v\n")
+    assert "--as 'f(...), g(...)'" in verdict(reference, port, "f([1.5; 2])").message
+    assert verdict(reference, port, "f([1.5; 2])", call_as="f(v), g(v)").verdict == "match"
 
 
 NORMALIZE = """\

@@ -55,9 +55,13 @@ def call_once(
 ) -> tuple[Any, list[str]]:
     """Its answer, and the names of the arguments that it changed."""
     given = {a.name: (a, value) for a, value in zip(arguments, case.arguments, strict=False)}
+    arrays = {name: np.asarray(value) for name, (a, value) in given.items() if a.is_array}
+    as_numbers = call.takes_numbers and all(array.size == 1 for array in arrays.values())
 
     def handed(name: str, form: Form) -> Any:
         argument, value = given[name]
+        if as_numbers and name in arrays:
+            return arrays[name].flat[0]
         if style is Style.INTEGERS and argument.is_array:
             form = form._replace(dtype="int64")
         python = python_value(argument, value, form)

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterator
+from dataclasses import replace
 from inspect import Signature
 from typing import NamedTuple
 
@@ -46,8 +47,20 @@ def observed_calls(
             if sighting.raised == raised
         ]
         if distinct := {group[0]: group for group in groups if group}:
-            return list(distinct.values())
+            return [
+                [replace(call, takes_numbers=_takes_numbers(named[0], sightings)) for call in group]
+                for group in distinct.values()
+            ]
     return []
+
+
+def _takes_numbers(binding: Binding, sightings: list[Sighting]) -> bool:
+    arrays = [name for name, argument in binding.bound.items() if argument.is_array]
+    return any(
+        all(sighting.arguments.get(name, Seen()).number is not None for name in arrays)
+        for sighting in sightings
+        if not sighting.raised
+    )
 
 
 def _calls(function: str, options: list[Binding], sighting: Sighting) -> list[Call]:

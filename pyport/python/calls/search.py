@@ -117,7 +117,11 @@ class Search:
             yield trial
             if call.basis is Basis.GUESSED and any(f.facts.get("of_form") for f in trial.findings):
                 for other in retyped(call, self.bench.arguments):
-                    yield self.bench.trial(self.subject, other, self.bench.smallest_first, limit)
+                    again = self.bench.trial(self.subject, other, self.bench.smallest_first, limit)
+                    # Most code refuses a count that is a float. That would hide its own crash.
+                    floats = any(p.is_tree_or_number and p.form.dtype for p in other.passed)
+                    if again.nearness > Nearness.FAILED or not floats:
+                        yield again
             if trial.hangs:
                 limit = self.seconds / 20  # another form may end at once; do not wait for each
             if time.process_time() > deadline:
