@@ -1,5 +1,7 @@
 """`pyport check`."""
 
+import glob
+import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -93,7 +95,7 @@ def run(args: Namespace) -> int:
     from pyport.api import run_check
     from pyport.python.source import split_port
 
-    ports = list(dict.fromkeys(args.ports))
+    ports = list(dict.fromkeys(port for given in args.ports for port in _expanded(given)))
     inputs = [args.reference, *(split_port(port)[0] for port in ports)]
     outputs = [(path, kind) for path, kind in ((args.html, PAGE), (args.csv, (".csv",))) if path]
     for path, suffixes in outputs:
@@ -112,6 +114,11 @@ def run(args: Namespace) -> int:
     if outputs and not args.json:
         say(f"\nWrote {' and '.join(str(path) for path, _ in outputs)}")
     return report.status
+
+
+def _expanded(port: str) -> list[str]:
+    """Windows' shells leave `class/*` to the program."""
+    return [port] if os.path.lexists(port) else sorted(glob.glob(port)) or [port]
 
 
 def _write_files(report: "Report", args: Namespace) -> None:

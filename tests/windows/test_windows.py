@@ -92,6 +92,14 @@ def test_a_wrong_port_gets_its_line_and_a_fix_in_the_files_own_encoding(student)
     assert status == 1 and "비용 함수.py:7" in said and "-    return 오차 @ 오차 / len(y)" in said
 
 
+def test_a_pattern_names_the_class_though_the_shell_does_not_expand_it(student):
+    for name in ("b.py", "a.py", "[a].py"):
+        student.write(name, RIGHT)
+    for pattern, ports in (("?.py", ["a.py", "b.py"]), ("[a].py", ["[a].py"])):
+        status, said = student.pyport(*CHECK, pattern, "--json", encoding="utf-8")
+        assert status == 0 and [r["port"] for r in json.loads(said)["results"]] == ports
+
+
 def test_a_class_with_its_page(student):
     cell = {"cell_type": "code", "metadata": {}, "source": RIGHT, "outputs": []}
     student.write("맞음.py", RIGHT)
