@@ -40,7 +40,7 @@ def require_ports(ports: Sequence[Port], options: Options) -> None:
     if not ports:
         raise PyportError("there is no port to check; give at least one")
     for port in ports:
-        if not callable(port) and not (where := split_port(os.fspath(port))[0]).exists():
+        if not callable(port) and not os.path.lexists(where := split_port(os.fspath(port))[0]):
             raise PyportError(f"cannot read {where}: no such file or folder; check the path")
 
 

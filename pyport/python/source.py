@@ -56,7 +56,7 @@ class Source:
     @classmethod
     def read(cls, path: Path, home: Path | None = None) -> Self:
         """`path` is spelt as the user would from `home`, their working folder."""
-        file = ((home or Path.cwd()) / path).resolve()
+        file = Path(os.path.realpath((home or Path.cwd()) / path))  # `resolve` raises on a loop
         notebook = path.suffix == ".ipynb"
         raw = read_text(file, MAX_NOTEBOOK_BYTES) if notebook else read_text(file)
         return cls(path, raw, str(file))

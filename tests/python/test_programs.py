@@ -5,7 +5,8 @@ import textwrap
 import pytest
 from test_calling import COST, NP, notebook
 
-from pyport.course.files import HOUSING
+from pyport import check
+from pyport.course.files import HOUSING, ORIGINALS
 
 WRONG = COST.replace("(2 * len(y))", "len(y)")
 SCALED = COST.replace("(2 * len(y))", "(K * len(y))")
@@ -156,3 +157,12 @@ def test_a_program_that_ends_its_own_process_is_not_blamed(verdict, write):
 def test_a_very_long_sum(verdict, write):
     code = NP + COST.replace("return ", "return " + "0 + " * 900)
     assert verdict("computeCostMulti", write("p.py", code)).verdict == "match"
+
+
+def test_links_that_lead_nowhere_cost_only_their_own_results(write, tmp_path):
+    folder = write("own/p.py", f"{NP}K = 2\n{SCALED}").parent
+    for link, target in (("own/x.py", "x.py"), ("loop.py", "loop.py"), ("gone.py", "absent")):
+        (tmp_path / link).symlink_to(target)
+    ports = [folder, tmp_path / "loop.py", tmp_path / "gone.py"]
+    report = check(ORIGINALS / "computeCostMulti.m", ports)
+    assert [result.cause for result in report.results] == [None, "unreadable", "unreadable"]
