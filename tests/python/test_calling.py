@@ -284,7 +284,7 @@ def test_as_overrides_the_call(verdict, write):
         (COST + "print 'done'\n", "Python 2", 4),
         (COST.replace("len(y)", "len(xrange(3))"), "Python 2", 3),
         (COST.replace("    ", "\xa0\xa0"), "no-break space", 3),
-        (COST.replace("theta):", "theta) -> np.no_such_type:"), "exception", 2),
+        (COST.replace("theta):", "theta, kind=np.no_such_type):"), "exception", 2),
         ("def cost(X, y, theta):\n    while True: pass", "timeout", 3),
         ("def cost(X, y, theta):\n    while True: print('x' * 999)", "timeout", 3),
         ("def cost(X, y, theta):\n    import sys; sys.exit(0)", "exit", 3),
