@@ -63,4 +63,4 @@ def stop_waiting() -> None:
     """Prompts get Enter, and pauses end at once."""
     builtins.input = lambda *_, **__: ""
     getpass.getpass = lambda *_, **__: ""
-    time.sleep = sys.breakpointhook = lambda *_, **__: None
+    time.sleep = lambda *_, **__: None

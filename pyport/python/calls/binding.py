@@ -18,7 +18,6 @@ class Binding(NamedTuple):
     bound: dict[str, Argument]  # by parameter
     spare: list[Parameter]  # parameters that Octave has nothing for
     rest: tuple[Argument, ...]  # arguments that no named parameter takes
-    by_name: bool  # whether names settled all of it
     doubtful: bool  # whether it swaps two arguments of the same kind and size
 
     @property
@@ -72,7 +71,6 @@ def bindings(
                 bound,
                 spare=[parameter for parameter in unbound if parameter.name not in bound],
                 rest=tuple(argument for argument in free if argument not in order),
-                by_name=not pairs,
                 doubtful=any(group != sorted(group, key=free.index) for group in alike),
             )
         )
