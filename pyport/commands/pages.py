@@ -33,9 +33,5 @@ def sections(report: Report) -> list[Section]:
 
 def ported(report: Report) -> Report:
     """Without the functions that a script's port does not have: it is free to do without them."""
-    results = [
-        entry.data
-        for entry in report.results
-        if all(finding.cause is not PortCause.MISSING for finding in entry.data.findings)
-    ]
+    results = [entry.data for entry in report.results if not entry.data.has(PortCause.MISSING)]
     return Report(report.engine, report.references, results, recorded=report.recorded)

@@ -7,7 +7,7 @@ from pyport.core.findings import Finding
 from pyport.course.names import SYNONYMS
 from pyport.octave.source import MFile
 from pyport.parity.references.live import describe
-from pyport.parity.scripts.judge import _script_in
+from pyport.parity.scripts.judge import script_in
 from pyport.parity.suspects import Lineup
 from pyport.python.finding import Work, functions_in
 from pyport.python.source import Broken, Source, split_port
@@ -40,7 +40,7 @@ def pair_listings(original: MFile, port: str) -> list[Listing]:
         return listings(original.text, str(original.path), sources[0], function)
     if original.header and work.folder:
         return _ported([original], work.sources)
-    source = _script_in(work, original.name, SYNONYMS)
+    source = script_in(work, original.name, SYNONYMS)
     if isinstance(source, Finding):
         raise PyportError(f"{path}: {script_causes.worded(source)[1]}")
     if source.broken and not source.tree.body:

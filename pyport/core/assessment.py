@@ -90,7 +90,8 @@ def assess(
     open_names = [name for name in names if name not in named]
     places = dict(zip(open_names, range(len(unnamed)), strict=False))
     differences = {name: wanted[name].compare(unnamed[k]) for name, k in places.items()}
-    if any(d.kind not in (None, Mismatch.ROUNDING) for d in differences.values()):
+    has_choice = len(open_names) * len(unnamed) > 1
+    if has_choice and any(d.kind not in (None, Mismatch.ROUNDING) for d in differences.values()):
         places = _rearranged({name: wanted[name] for name in open_names}, unnamed[:20])
         differences = {name: wanted[name].compare(unnamed[k]) for name, k in places.items()}
     differences |= {name: wanted[name].compare(value) for name, value in named.items()}
@@ -98,7 +99,7 @@ def assess(
     outputs = named | {name: unnamed[k] for name, k in places.items()}
 
     wrong = {n: d for n, d in differences.items() if d.kind not in (None, Mismatch.ROUNDING)}
-    findings = [_finding(name, difference) for name, difference in wrong.items()][:1]
+    findings = [finding_of(name, difference) for name, difference in wrong.items()][:1]
     if absent := [name for name in names if name not in outputs]:
         findings.append(Finding(PortCause.MISSING_OUTPUT, {"absent": absent, "names": names}))
     elif list(places.values()) != list(range(len(places))):
@@ -114,11 +115,11 @@ def assess(
         nearness = Nearness.WRONG_VALUE if wrong else Nearness.RIGHT_NUMBERS
     else:
         nearness = Nearness.AGREES
-        findings = [_finding(name, d) for name, d in differences.items() if d.kind][:1]
+        findings = [finding_of(name, d) for name, d in differences.items() if d.kind][:1]
     return Assessment(nearness, tuple(findings), differences, outputs, len(unnamed) - len(places))
 
 
-def _finding(name: str, difference: Difference) -> Finding:
+def finding_of(name: str, difference: Difference) -> Finding:
     assert difference.kind
     return Finding(_CAUSES[difference.kind], {"output": name, "difference": difference})
 

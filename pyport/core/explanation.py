@@ -20,6 +20,11 @@ class Place(NamedTuple):
     cell: int = 0  # in a notebook: the cell, and the line within it
     cell_line: int = 0
 
+    @property
+    def shown_line(self) -> int:
+        """As its author counts it: in a notebook, within its cell."""
+        return self.cell_line or self.line
+
 
 class Lesson(NamedTuple):
     """The words of an entry in the catalogue."""

@@ -7,7 +7,7 @@ from typing import Literal
 from pyport.core.allowance import Allowance
 from pyport.core.calls import Call
 from pyport.core.explanation import Evidence, Explanation, Place
-from pyport.core.findings import Finding
+from pyport.core.findings import Cause, Finding
 from pyport.core.values import Array
 
 Verdict = Literal["match", "differ", "error", "unchecked"]
@@ -30,3 +30,6 @@ class Result:
     outputs: Mapping[str, Array] = field(default_factory=dict)  # the port's on it, if asked for
     explanation: Explanation = Explanation()
     evidence: Evidence | None = None
+
+    def has(self, cause: Cause) -> bool:
+        return any(finding.cause is cause for finding in self.findings)

@@ -6,11 +6,9 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from pyport.core.assessment import Assessment, Nearness
+from pyport.core.assessment import Assessment, Nearness, finding_of
 from pyport.core.calls import Call
 from pyport.core.causes import PortCause
-from pyport.core.compare import Mismatch
-from pyport.core.findings import Finding
 from pyport.core.runs import Step
 from pyport.explain.directed import directed_edits
 from pyport.explain.drafts import Drafts, Edit, Edits
@@ -21,7 +19,6 @@ from pyport.python.calls.search import Search
 from pyport.python.edits import Overlap
 from pyport.python.tracing import Probes, Traced, Tracer
 
-_CAUSES = {Mismatch.VALUE: PortCause.WRONG_VALUE, Mismatch.SIZE: PortCause.WRONG_SIZE}
 _MISFIT = 1e4  # the error of a wrong size: more than that of any wrong values
 
 
@@ -151,9 +148,7 @@ def _standing(assessment: Assessment, outputs: list[str]) -> Standing:
     flaws, error = {}, 0.0
     for name, difference in assessment.differences.items():
         if difference.kind:
-            cause = _CAUSES.get(difference.kind, PortCause.WRONG_TYPE)
-            cause = PortCause.ROUNDING if difference.kind is Mismatch.ROUNDING else cause
-            flaws[name] = Finding(cause, {"output": name, "difference": difference})
+            flaws[name] = finding_of(name, difference)
             error += math.log1p(min(difference.error, 1e300)) if difference.widest else _MISFIT
     for finding in assessment.findings:
         if finding.cause is PortCause.MISSING_OUTPUT:

@@ -98,8 +98,12 @@ class Function:
             )
         )
 
+    @cached_property
+    def _family(self) -> list[MFile]:
+        return self.file.family_with(self._calls) if self._calls else self.file.family
+
     def _copy(self, probe: Callable[[MFile], probes.Probes]) -> Path:
-        family = self.file.family_with(self._calls) if self._calls else self.file.family
+        family = self._family
         code = "\n".join([self._calls, *(member.text for member in family)])
         folder = stage_data(self.octave.new_folder(), [self.file.path.parent, Path()], code)
         texts = {member.place: probes.probed(member.text, probe(member)) for member in family[1:]}

@@ -142,11 +142,12 @@ def never_used(script: MFile) -> list[tuple[str, Node]]:
         for node in _simple(command):
             if isinstance(node, tree.Assign):
                 targets = [name for name in map(tree.root, node.targets) if name]
-                read.update(set(_reads(node)) - {*targets})
+                reads = set(_reads(node))
+                read.update(reads - {*targets})
                 is_setting = node is command and is_literal(node)
                 answers = targets[:2] if tree.root(node.value) in _OPTIMISERS else targets
                 computed += [] if is_setting or tree.root(node.value) in _IDLE else answers
-                unread = {n: by for n, by in unread.items() if n not in _reads(node)}
+                unread = {n: by for n, by in unread.items() if n not in reads}
                 lost += [(n, unread.pop(n)) for n in targets if n in unread and node is command]
             elif not (isinstance(node, tree.Evaluate) and tree.root(node.value) in FIGURES - own):
                 read.update(tree.names(node))

@@ -149,7 +149,7 @@ def _repacking(reference: Reference, vectors: list[Array]) -> _Recast | None:
 
 def _layout(run: Run, vector: Array) -> list[Site] | None:
     """The sites whose values, column by column and end to end, are this vector."""
-    steps = [(s.site, s.value) for s in _last_steps(run).values() if s.value is not None]
+    steps = [(s.site, s.value) for s in last_steps(run).values() if s.value is not None]
     steps.sort(key=lambda step: (is_vector(step[1]), -step[1].size))  # tables first, then longest
     layout, rest, has_table = [], vector.ravel(), False
     while rest.size:
@@ -163,13 +163,13 @@ def _layout(run: Run, vector: Array) -> list[Site] | None:
     return layout if has_table else None
 
 
-def _last_steps(run: Run) -> dict[Site, Step]:
+def last_steps(run: Run) -> dict[Site, Step]:
     return {step.site: step for step in run.trace}
 
 
 def _tables_at(run: Run, layout: list[Site]) -> list[Array]:
     """Only their shapes matter, and the trace has those even of values too large to keep."""
-    steps = _last_steps(run)
+    steps = last_steps(run)
     return [np.broadcast_to(0, steps[site].shape) for site in layout if site in steps]
 
 
@@ -199,4 +199,4 @@ def _has_unit_vectors(reference: Reference) -> bool:
         return bool(np.allclose(np.linalg.norm(value, axis=None if is_vector(value) else 0), 1))
 
     run = reference.runs[0]
-    return any(map(is_unit, [*run.outputs, *(step.value for step in _last_steps(run).values())]))
+    return any(map(is_unit, [*run.outputs, *(step.value for step in last_steps(run).values())]))

@@ -161,14 +161,12 @@ class Judge:
                 trial = self._trials[0] = Trial(trial.call, again.assessments | earlier)
         result = decide(search, trial, blank)
         result = hinted(result, trial, other) if other else result
+        if not (self._options.evidence or self._options.outputs):
+            return result
         outputs = trial.assessments[result.case].outputs if result.case in trial.assessments else {}
         numbers = {name: as_numbers(output) for name, output in outputs.items()}
         kept = {name: array for name, array in numbers.items() if array is not None}
-        return (
-            replace(result, outputs=kept)
-            if self._options.evidence or self._options.outputs
-            else result
-        )
+        return replace(result, outputs=kept)
 
     def _unless_unsure(self, result: Result) -> Result:
         """A function that was picked without a good name to go by is not blamed."""

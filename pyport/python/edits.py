@@ -124,3 +124,11 @@ class Code:
 def last_name(node: ast.AST) -> str:
     """`std`, for `np.std`, `x.std` or `std`."""
     return node.attr if isinstance(node, ast.Attribute) else getattr(node, "id", "")
+
+
+def statement_beside(code: str, beside: ast.stmt) -> ast.stmt:
+    """A new statement that has the line numbers of an old one."""
+    statement = ast.parse(code).body[0]
+    for part in ast.walk(statement):
+        ast.copy_location(part, beside)
+    return statement

@@ -96,14 +96,15 @@ class TopLevel:
             _, skip = self._attempt(node, file, namespace)
         finally:
             self.trusted = outer
+        rebound = rebound_in(node)
         if cause := inherited or skip:
             self._spoil(node, namespace, cause)
         else:
-            for name in rebound_in(node):
+            for name in rebound:
                 self.doubts(namespace).pop(name, None)
         if isinstance(node, ast.ImportFrom):
             self._import_doubts(node, namespace)
-        self._after(namespace, rebound_in(node))
+        self._after(namespace, rebound)
 
     def _attempt(
         self, node: ast.stmt | ast.expr, file: str, namespace: Namespace

@@ -11,7 +11,7 @@ import numpy as np
 
 from pyport.core.compare import as_numbers
 from pyport.core.runs import STATEMENT_BUDGET, STEP_COST, Site, SiteKind, Step
-from pyport.python.edits import last_name
+from pyport.python.edits import last_name, statement_beside
 from pyport.python.scanner import assigned, names_in
 
 _NAME = "__pyport__"
@@ -123,8 +123,8 @@ class Probes(ast.NodeTransformer):
         if not outermost:
             return node
         site = self._site(node, SiteKind.TEST)
-        node.body.insert(0, _statement(f"{_NAME}.next_pass({site})", node))
-        return [node, _statement(f"{_NAME}.leave()", node)]
+        node.body.insert(0, statement_beside(f"{_NAME}.next_pass({site})", node))
+        return [node, statement_beside(f"{_NAME}.leave()", node)]
 
     visit_While = visit_For
 
@@ -137,7 +137,7 @@ class Probes(ast.NodeTransformer):
     def visit_Break(self, node: ast.Break) -> list[ast.stmt]:
         if not self._traces:
             return [node]
-        return [_statement(f"{_NAME}.see({self._site(node, SiteKind.BREAK)}, 1)", node), node]
+        return [statement_beside(f"{_NAME}.see({self._site(node, SiteKind.BREAK)}, 1)", node), node]
 
     def visit_Assign(self, node: ast.stmt) -> list[ast.stmt]:
         if not self._traces:
@@ -153,7 +153,7 @@ class Probes(ast.NodeTransformer):
         probes = []
         for name in assigned(node):
             see = f"{_NAME}.see({self._site(node, SiteKind.ASSIGNMENT, name)}, {name})"
-            probes.append(_statement(f"{name} = {see}" if name in bound else see, node))
+            probes.append(statement_beside(f"{name} = {see}" if name in bound else see, node))
         return [node, *probes]
 
     visit_AugAssign = visit_AnnAssign = visit_Expr = visit_Assign
@@ -179,13 +179,6 @@ class Probes(ast.NodeTransformer):
         if self._guard:
             self.guards[site] = self._guard
         return len(self.sites) - 1
-
-
-def _statement(code: str, beside: ast.stmt) -> ast.stmt:
-    statement = ast.parse(code).body[0]
-    for part in ast.walk(statement):
-        ast.copy_location(part, beside)
-    return statement
 
 
 class Enough(BaseException):

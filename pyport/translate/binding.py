@@ -3,11 +3,10 @@
 import ast
 
 from pyport.core.statements import Node
+from pyport.idioms.edits import SIGNS
 from pyport.translate.kinds import Element, Shape
 from pyport.translate.scope import Line, Scope
 from pyport.translate.values import Value, py, same
-
-_SIGNS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/"}
 
 
 def bind(name: str, value: Value, scope: Scope, *, in_place: bool = False) -> list[Line]:
@@ -20,8 +19,8 @@ def bind(name: str, value: Value, scope: Scope, *, in_place: bool = False) -> li
 def written(target: ast.expr, code: ast.expr, in_place: bool = False) -> str:
     match code:
         case ast.BinOp(left, sign, right) if in_place and same(left, target):
-            if type(sign) in _SIGNS:
-                return f"{ast.unparse(target)} {_SIGNS[type(sign)]}= {ast.unparse(right)}"
+            if type(sign) in SIGNS:
+                return f"{ast.unparse(target)} {SIGNS[type(sign)]}= {ast.unparse(right)}"
     return f"{ast.unparse(target)} = {ast.unparse(code)}"
 
 

@@ -21,7 +21,7 @@ def module(docstring: list[str], parts: list[list[Line]]) -> str:
     helpers = [source for name, source in HELPERS.items() if name in names]
     is_script = bool(parts) and parts[-1][0].code.startswith("if ")
     texts[len(texts) - is_script : len(texts) - is_script] = helpers
-    names = set(_names("".join(texts)))
+    names.update(_names("".join(helpers)))
     imports = [line for name, line in IMPORTS.items() if name in names]
     groups = [[i for i in imports if (i.split()[1] in _STANDARD) is own] for own in (True, False)]
     head = ["\n".join(_rendered(quotation(docstring))), *("\n".join(sorted(g)) for g in groups)]

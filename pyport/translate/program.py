@@ -166,7 +166,7 @@ class Program:
 def _routines(file: MFile) -> list[Routine]:
     """A file's script, if it is one, and then its functions."""
     try:
-        nodes = parse(file.text)
+        nodes = file.nodes or parse(file.text)  # which says why there are none
     except ParseError as error:
         raise PyportError(f"{file.path}, {error}") from None
     functions = [node for node in nodes if isinstance(node, tree.Function)]

@@ -70,7 +70,7 @@ class Entry:
 
     @property
     def python_line(self) -> int | None:
-        return (self.python.cell_line or self.python.line) if self.python else None
+        return self.python.shown_line if self.python else None
 
     @property
     def octave_line(self) -> int | None:
@@ -104,9 +104,6 @@ class Entry:
         findings = (f for f in self.data.findings if not isinstance(f.cause, ScriptCause))
         return replace(self.data, findings=tuple(findings))
 
-    def _has(self, cause: PortCause) -> bool:
-        return any(finding.cause is cause for finding in self.data.findings)
-
     def _agreement(self) -> str:
         count, cases = self.data.compared, self.cases
         numbers = f"{count:,} numbers agree" if count > 1 else "1 number agrees"
@@ -118,7 +115,7 @@ class Entry:
         if finding.cause is not PortCause.WRONG_VALUE:
             return [_worded(finding)[1]]
         name, difference = finding.facts["output"], finding.facts["difference"]
-        if self._has(PortCause.SOLVER):
+        if self.data.has(PortCause.SOLVER):
             return [f"The largest gap: {describe(name, difference, widest=True)}."]
         return [_worded(finding)[1], *filter(None, [largest_gap(name, difference)])]
 

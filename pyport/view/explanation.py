@@ -44,10 +44,10 @@ def explanation_lines(result: Result) -> list[str]:
     """Sentences to follow those of the findings."""
     explanation, faults = result.explanation, result.explanation.faults
     lines = []
-    if (parting := explanation.parting) and not _has(result, PortCause.SOLVER):
+    if (parting := explanation.parting) and not result.has(PortCause.SOLVER):
         mended = any(f.lesson for f in faults) and not any(f.parting == parting for f in faults)
         lines += list(_parting_lines(parting, result))[: 1 if mended else None]
-    if _has(result, PortCause.CONVENTION):
+    if result.has(PortCause.CONVENTION):
         return lines[:1]
     if len(faults) == 1 and faults[0].lesson:
         lines.append(f"Why: {faults[0].lesson.note}")
@@ -61,7 +61,7 @@ def explanation_lines(result: Result) -> list[str]:
 
 
 def fix_heading(result: Result) -> str:
-    if _has(result, PortCause.CONVENTION):
+    if result.has(PortCause.CONVENTION):
         return (
             "To follow Octave instead, make this change. Its callers must then change too, "
             "or they will go wrong without a word."
@@ -111,7 +111,7 @@ def faults_json(result: Result) -> list[dict[str, object]]:
             "cause": _name(fault),
             "python_file": fault.lines[0].file,
             "python_cell": fault.lines[0].cell or None,
-            "python_line": fault.lines[0].cell_line or fault.lines[0].line,
+            "python_line": fault.lines[0].shown_line,
             "octave_line": fault.octave.line if fault.octave else None,
         }
         for fault in result.explanation.faults
@@ -139,10 +139,6 @@ def _inert(line: str) -> str:
 
 def _split(text: str) -> list[str]:
     return text.removesuffix("\n").split("\n")
-
-
-def _has(result: Result, cause: PortCause) -> bool:
-    return any(finding.cause is cause for finding in result.findings)
 
 
 def _stops(parting: Parting | None) -> bool:
@@ -188,7 +184,7 @@ def _where(fault: Fault, result: Result) -> str:
     home = result.definition.file if result.definition else None
     first, *others = places = sorted(fault.lines)
     if others and all((place.file, place.cell) == (first.file, first.cell) for place in others):
-        numbers = listed(str(place.cell_line or place.line) for place in places)
+        numbers = listed(str(place.shown_line) for place in places)
         return f"{_within(first, home)}lines {numbers}"
     return listed(_line(place, home) for place in places)
 
@@ -199,7 +195,7 @@ def _within(place: Place, home: str | None) -> str:
 
 
 def _line(place: Place, home: str | None) -> str:
-    return f"{_within(place, home)}line {place.cell_line or place.line}"
+    return f"{_within(place, home)}line {place.shown_line}"
 
 
 def _parting_lines(parting: Parting, result: Result | None) -> Iterator[str]:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pyport.core.compare import is_vector
 from pyport.core.values import Array
 from pyport.octave.habits import ROUNDINGS, Habits, Use
 from pyport.parity.cases.patterns import SQUARE, SUMS, Pattern, imposed, is_sound, patterns_of
@@ -115,8 +116,7 @@ class Domain:
         if values <= {0, 1} and not use & Use.INDEX and (named or tested or use & Use.MATCHED):
             self.choices = np.array([0.0, 1])
             return Kind.CHOICE
-        is_vector = self.given.size == max(self.given.shape)
-        matched = use & Use.MATCHED and is_vector and self.has_every_label
+        matched = use & Use.MATCHED and is_vector(self.given) and self.has_every_label
         are_labels = matched and (self.repeats or named or use == Use.MATCHED)
         if min(values) >= 0 and (use & Use.INDEX or are_labels):
             return Kind.LABELS

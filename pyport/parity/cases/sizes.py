@@ -9,6 +9,7 @@ import math
 from collections.abc import Callable, Iterator
 from typing import NamedTuple, TypeAlias
 
+from pyport.core.compare import is_vector
 from pyport.octave.habits import INVERSES, Habits, Use
 from pyport.parity.cases.domain import SIZE_NAME, Domain, Kind
 from pyport.parity.cases.patterns import SQUARE, Pattern
@@ -49,9 +50,12 @@ class Layout:
         for k in candidates:
             length = self.domains[k].given.size
             others = [n for slot, n in self.given.items() if slot.array != k]
-            is_vector = length == max(self.domains[k].given.shape)
             is_untied = others and length > 3 and all(abs(length - n) > 1 for n in others)
-            if is_vector and is_untied and Use.RESHAPED in self.domains[k].use:
+            if (
+                is_vector(self.domains[k].given)
+                and is_untied
+                and Use.RESHAPED in self.domains[k].use
+            ):
                 return k
         return None
 

@@ -60,7 +60,7 @@ def _key(file: MFile, calls: Sequence[str], seconds: float, known: list[Case]) -
         return None
     defined = {*_PURE.split(), *(f.name for f in functions), *(member.name for member in family)}
     scopes = [(tree.walk(*(statement.node for statement in scan(code))), defined)]
-    scopes += [(tree.walk(function), defined | set(variables(function))) for function in functions]
+    scopes += [(tree.walk(function), defined | variables(function)) for function in functions]
     loaded = []
     for nodes, allowed in scopes:
         loader = None

@@ -32,7 +32,7 @@ def judge_script(
     options: Options,
 ) -> Iterator[Result]:
     """The same result with ever more to say. A fault of ours in that costs only the rest."""
-    source = _script_in(work, script.reference.name, synonyms)
+    source = script_in(work, script.reference.name, synonyms)
     if isinstance(source, Finding):
         yield replace(blank, findings=(source,))
         return
@@ -75,7 +75,7 @@ def _explained(
         yield replace(result, evidence=inquiry.evidence(result.explanation.parting))
 
 
-def _script_in(work: Work, name: str, synonyms: Synonyms) -> Source | Finding:
+def script_in(work: Work, name: str, synonyms: Synonyms) -> Source | Finding:
     """In a folder: the file that is named like the Octave script, or else its only script."""
     if not work.folder:
         return work.sources[0]

@@ -14,7 +14,7 @@ from pyport.core.findings import Finding
 from pyport.core.runs import Case, Reference, Run
 from pyport.core.values import Array, Value, arrays_in, identical, largest
 from pyport.octave.causes import OctaveCause
-from pyport.parity.conventions import readings
+from pyport.parity.conventions import last_steps, readings
 
 SMALL = 10  # whole numbers up to this turn up everywhere
 
@@ -96,10 +96,9 @@ class Script:
         self.trace = run.trace
         self.scale = np.full((1, 1), largest(*run.outputs))
         self._sizes = {n for array in arrays_in(*run.outputs) for n in (*array.shape, array.size)}
-        last_steps = {step.site: step for step in run.trace}
         self._steps = [
             Wanted(site.variable, site.line, step.value, None, self)
-            for site, step in last_steps.items()
+            for site, step in last_steps(run).items()
             if step.value is not None
         ]
         self._finals = dict(zip(reference.outputs, run.outputs, strict=True))

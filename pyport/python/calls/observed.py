@@ -47,8 +47,9 @@ def observed_calls(
             if sighting.raised == raised
         ]
         if distinct := {group[0]: group for group in groups if group}:
+            numbers = _takes_numbers(named[0], sightings)
             return [
-                [replace(call, takes_numbers=_takes_numbers(named[0], sightings)) for call in group]
+                [replace(call, takes_numbers=numbers) for call in group]
                 for group in distinct.values()
             ]
     return []

@@ -8,7 +8,15 @@ import numpy as np
 from pyport.core.assessment import Assessment, Nearness, assess, failed, split_outputs
 from pyport.core.calls import Basis, Call, Ones, Shape
 from pyport.core.causes import PortCause
-from pyport.core.compare import Difference, Expectation, Leeway, Mismatch, as_numbers, expectations
+from pyport.core.compare import (
+    Difference,
+    Expectation,
+    Leeway,
+    Mismatch,
+    as_numbers,
+    expectations,
+    is_vector,
+)
 from pyport.core.findings import Finding
 from pyport.core.limits import time_limit
 from pyport.core.names import Synonyms
@@ -140,7 +148,7 @@ class _LaidOut(NamedTuple):
         if numbers is not None and numbers.ndim:
             table = numbers.T if self.turned else numbers
             versions.append(table)
-            if self.padded and table.size == max(table.shape):
+            if self.padded and is_vector(table):
                 versions.append(table.ravel()[1:])
             elif self.padded and (table[:, 0] == 1).all():
                 versions.append(table[:, 1:])

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
 
-from pyport.python.edits import last_name
+from pyport.python.edits import last_name, statement_beside
 from pyport.python.scanner import assigned
 
 OBSERVER = "__pyport_observer__"
@@ -90,7 +90,7 @@ class Prober(ast.NodeTransformer):
         self._locals -= {name for p in own if isinstance(p, ast.Global) for name in p.names}
         self.generic_visit(node)
         if self._is_script:
-            leave = _statement(f"{OBSERVER}.leave({tuple(self._scope)!r}, locals())", node)
+            leave = statement_beside(f"{OBSERVER}.leave({tuple(self._scope)!r}, locals())", node)
             docstring = int(ast.get_docstring(node) is not None and len(node.body) > 1)
             node.body[docstring:] = [ast.Try(node.body[docstring:], [], [], [leave])]
         self._scope, self._last_reads, self._is_script, self._locals, self._loops = outer
@@ -120,7 +120,7 @@ class Prober(ast.NodeTransformer):
             numbers.setdefault(name, self._origin(Role.LENT, name, node, node))
         self._probe_shown(node)
         probes = (f"{OBSERVER}.see({number}, {name})" for name, number in numbers.items())
-        return [node, *(_statement(probe, node) for probe in probes)]
+        return [node, *(statement_beside(probe, node) for probe in probes)]
 
     visit_AugAssign = visit_AnnAssign = visit_Expr = visit_Return = visit_Assign
 
@@ -175,13 +175,6 @@ class _Wrapper(ast.NodeTransformer):
             return node
         see = ast.Attribute(ast.Name(OBSERVER, ast.Load()), "see", ast.Load())
         return ast.copy_location(ast.Call(see, [ast.Constant(self._numbers[node]), node], []), node)
-
-
-def _statement(code: str, beside: ast.stmt) -> ast.stmt:
-    statement = ast.parse(code).body[0]
-    for part in ast.walk(statement):
-        ast.copy_location(part, beside)
-    return statement
 
 
 def _own_nodes(function: ast.FunctionDef) -> Iterator[ast.AST]:
