@@ -3,7 +3,7 @@
 import itertools
 import re
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -21,7 +21,7 @@ from pyport.octave.habits import Habits
 from pyport.octave.packing import NoCounterpart, pack, to_bytes, to_text, unpack
 from pyport.octave.session import Interrupted, Octave
 from pyport.octave.source import MFile
-from pyport.octave.staging import stage_code, stage_data
+from pyport.octave.staging import Code, Copy
 
 DRIVER = "pyport_driver.m"  # the name of a script's private copy
 MAX_STOPS = 5  # how often one function may hang or end Octave before it is asked no more
@@ -52,8 +52,8 @@ class Function:
     def trace(self, cases: list[Case], seconds: float) -> list[Run]:
         if not cases:
             return []
-        folder = self._traced
-        return self._run(folder, cases, seconds, [len(self._sites), STATEMENT_BUDGET, STEP_COST])
+        code = self._traced
+        return self._run(code, cases, seconds, [len(self._sites), STATEMENT_BUDGET, STEP_COST])
 
     def accepts(self, cases: list[Case], packed: int | None, seconds: float) -> list[int]:
         """For each case 0 if it fails, or else how much of the argument `packed` it needs."""
@@ -79,43 +79,40 @@ class Function:
             return Finding(OctaveCause.TAKES, {"kind": str(kind)})
 
     @cached_property
-    def _plain(self) -> Path:
-        return self._copy(lambda member: iter(()))
+    def _plain(self) -> Code:
+        return self._probed(lambda member: ())
 
     @cached_property
-    def _strict(self) -> Path:
+    def _strict(self) -> Code:
         numbers = itertools.count(1)
-        return self._copy(lambda member: probes.refusing_quirks(member, numbers))
+        return self._probed(lambda member: probes.refusing_quirks(member, numbers))
 
     @cached_property
-    def _traced(self) -> Path:
-        solvers = self.habits.solvers  # no port will share their steps
-        return self._copy(
-            lambda member: (
-                iter(())
-                if member.name in solvers
-                else probes.tracing(member, self._sites, counts_passes=member is self.file)
-            )
-        )
+    def _traced(self) -> Code:
+        def tracing(member: MFile) -> probes.Probes:
+            if member.name not in self.habits.solvers:  # no port will share their steps
+                yield from probes.tracing(member, self._sites, counts_passes=member is self.file)
+
+        return self._probed(tracing)
+
+    def _probed(self, probe: Callable[[MFile], Iterable[probes.Probe]]) -> Code:
+        own = probes.probed(self.file.text, probe(self.file), probes.requiring_outputs(self.file))
+        others = {m.place: probes.probed(m.text, probe(m)) for m in self._family[1:]}
+        return others | {self.file.place: own}
 
     @cached_property
     def _family(self) -> list[MFile]:
         return self.file.family_with(self._calls) if self._calls else self.file.family
 
-    def _copy(self, probe: Callable[[MFile], probes.Probes]) -> Path:
-        family = self._family
-        code = "\n".join([self._calls, *(member.text for member in family)])
-        folder = stage_data(self.octave.new_folder(), [self.file.path.parent, Path()], code)
-        texts = {member.place: probes.probed(member.text, probe(member)) for member in family[1:]}
-        own = probes.probed(self.file.text, probe(self.file), probes.requiring_outputs(self.file))
-        stage_code(folder, texts | {self.file.place: own})
-        return folder
+    @cached_property
+    def _copy(self) -> Copy:
+        return Copy(self.octave, self.file, [self._calls, *(m.text for m in self._family)])
 
-    def _request(self, job: str, folder: Path, seconds: float, *arguments: object) -> Any:
+    def _request(self, job: str, code: Code, seconds: float, *arguments: object) -> Any:
         if time.monotonic() > self.octave.deadline or self._stops >= MAX_STOPS:
             raise Interrupted(Finding(OctaveCause.TIMEOUT, {"seconds": seconds}))
         try:
-            answer, spent = confined(self.octave, job, folder, self.file, arguments, seconds)
+            answer, spent = self._copy.do(job, code, arguments, seconds)
         except Interrupted:
             self._stops += 1
             raise
@@ -124,7 +121,7 @@ class Function:
 
     def _run(
         self,
-        folder: Path,
+        code: Code,
         cases: list[Case],
         seconds: float,
         bounds: list[int],
@@ -132,7 +129,7 @@ class Function:
     ) -> list[Run]:
         arguments = float(self.count), _batch(cases), np.array(bounds, float), " ".join(preset)
         try:
-            answers = self._request("run", folder, seconds, self.file.name, *arguments)
+            answers = self._request("run", code, seconds, self.file.name, *arguments)
         except Interrupted as stop:
             return [Run(case, failure=stop.finding) for case in cases]
         runs = []
@@ -144,20 +141,6 @@ class Function:
             except NoCounterpart as kind:
                 runs.append(Run(case, failure=Finding(OctaveCause.RETURNS, {"kind": str(kind)})))
         return runs
-
-
-def confined(
-    octave: Octave,
-    job: str,
-    folder: Path,
-    file: MFile,
-    arguments: tuple[object, ...],
-    seconds: float,
-) -> tuple[Any, float]:
-    """Do a job in the private copy of a file's folder: its answer, and the processor time."""
-    origin = to_bytes(file.path.parent.resolve().as_posix())
-    answer, spent = octave.request("confined", folder, origin, job, arguments, seconds=seconds)
-    return answer, float(spent)
 
 
 def _batch(cases: list[Case]) -> object:

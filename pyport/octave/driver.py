@@ -12,13 +12,13 @@ from pyport.core.statements import Node, Statement
 from pyport.core.traces import PackedTrace
 from pyport.core.values import Value
 from pyport.octave import probes, tree
-from pyport.octave.calls import DRIVER, confined, failure_from
+from pyport.octave.calls import DRIVER, failure_from
 from pyport.octave.causes import OctaveCause
 from pyport.octave.flow import FIGURES, is_literal, never_used, variables
 from pyport.octave.packing import NoCounterpart, to_text, unpack
 from pyport.octave.session import Interrupted, Octave
 from pyport.octave.source import MFile, blanked
-from pyport.octave.staging import stage_code, stage_data
+from pyport.octave.staging import Copy
 
 SMALL_CALL = 20_000  # numbers
 MAX_CALL_MEGABYTES = 64
@@ -64,8 +64,7 @@ def run_script(
     `nudge` seeds a nudge to each assignment, in place of the trace.
     """
     files = [*watched, *script.family[1:]]
-    code = "\n".join(file.text for file in [script, *files])
-    folder = stage_data(octave.new_folder(), [script.path.parent], code, whole=True)
+    copy = Copy(octave, script, [file.text for file in [script, *files]])
     sites: list[Site] = []
     watching = _nudging(script, nudge) if nudge else _tracing(script, sites)
     text = script.text
@@ -76,12 +75,12 @@ def run_script(
     texts |= {
         f.place: probes.probed(f.text, probes.watching(f, k)) for k, f in enumerate(watched, 1)
     }
-    stage_code(folder, texts | {DRIVER: probes.probed(text, _showing(script), watching)})
+    texts[DRIVER] = probes.probed(text, _showing(script), watching)
     bounds = np.array([len(sites), budget, STEP_COST], float)
     sizes = np.array([len(watched), SMALL_CALL, MAX_CALL_MEGABYTES * 1e6 / 8], float)
     arguments = bounds, float(limit), sizes
     try:
-        answer, spent = confined(octave, "script", folder, script, arguments, seconds)
+        answer, spent = copy.do("script", texts, arguments, seconds)
     except Interrupted as stop:
         return Finding(stop.finding.cause, stop.finding.facts, script.path.name)
     failure, named, shown, trace, calls, added = answer
@@ -93,7 +92,7 @@ def run_script(
         values,
         PackedTrace(sites, *trace) if sites else [],
         [Calls(int(count), [(int(n), _arguments(a)) for n, a in kept]) for count, kept in calls],
-        [_original(Path(to_text(path)), folder, script) for path in added],
+        [_original(Path(to_text(path)), copy.folder, script) for path in added],
         spent,
     )
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from pyport.core.statements import Node
 from pyport.octave import tree
 from pyport.octave.source import MFile
-from pyport.octave.staging import DRAWING
+from pyport.octave.stubs import DRAWING
 
 RANDOM = frozenset(
     [

@@ -56,7 +56,6 @@ def octave_environment() -> dict[str, str]:
         "OCT2PY_LOAD_OCTAVERC": "false",
         "OCT2PY_CONVERT_TO_FLOAT": "false",
         "OCT2PY_BACKEND": "disable",
-        "OCT2PY_TEMP_DIR": ".",
         "OPENBLAS_NUM_THREADS": "1",
     }
 

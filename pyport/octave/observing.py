@@ -8,11 +8,11 @@ from pyport.core.findings import Finding
 from pyport.core.runs import Case
 from pyport.core.statements import Node, Statement
 from pyport.octave import probes, tree
-from pyport.octave.calls import DRIVER, confined, failure_from
+from pyport.octave.calls import DRIVER, failure_from
 from pyport.octave.packing import pack, to_bytes, to_text
 from pyport.octave.session import Interrupted, Octave
 from pyport.octave.source import MFile
-from pyport.octave.staging import stage_code, stage_data
+from pyport.octave.staging import Copy
 
 _WATCHED = {"eval": "text", "load": "load", "csvread": "csvread", "dlmread": "dlmread"}
 
@@ -39,20 +39,16 @@ def observe(
     places: list[Place] = [(file.path.name, start, f"{name}()") for name in file.parameters]
     family = [member for member in file.family_with("\n".join(calls)) if not member.script]
     texts = {m.place: probes.probed(m.text, noting_kinds(m, places)) for m in family}
-    code = "\n".join([*calls, *(member.text for member in family)])
-    folder = stage_data(
-        octave.new_folder(), [file.path.parent, Path()], code, whole=not file.header
-    )
     if not file.header:  # its functions get files, so that they are known from its first line on
         own = {
             f.place: probes.probed(f.text, noting_kinds(f, places)) for f in file.local_functions
         }
         texts |= own | {DRIVER: texts.pop(file.place)}
-    stage_code(folder, texts)
+    copy = Copy(octave, file, [*calls, *(member.text for member in family)])
     inputs = tuple(tuple(map(pack, case.arguments)) for case in cases), tuple(map(to_bytes, calls))
     job = file.name if file.header else "", float(len(file.outputs)), *inputs, float(len(places))
     try:
-        (notes, failure), _ = confined(octave, "observe", folder, file, job, seconds)
+        (notes, failure), _ = copy.do("observe", texts, job, seconds)
     except Interrupted as stop:
         return stop.finding
     if failure:

@@ -9,13 +9,14 @@ from pyport.octave import tree
 from pyport.octave.flow import variables
 from pyport.octave.source import MFile
 
-Probes: TypeAlias = Iterator[tuple[int, str]]  # each a place in the text, and the code to put there
+Probe: TypeAlias = tuple[int, str]  # a place in the text, and the code to put there
+Probes: TypeAlias = Iterator[Probe]
 
 _REDUCTIONS = {"all", "any", "cumsum", "max", "mean", "median", "min", "prod", "std", "sum", "var"}
 _SATURATES_AT = {"exp": 10, "tanh": 5}
 
 
-def probed(text: str, *probes: Iterable[tuple[int, str]]) -> str:
+def probed(text: str, *probes: Iterable[Probe]) -> str:
     parts, done = [], 0
     for at, code in sorted((probe for some in probes for probe in some), key=lambda p: p[0]):
         parts += [text[done:at], code]

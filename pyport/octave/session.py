@@ -70,10 +70,12 @@ class _Worker:
             self._restart()
             raise
 
-    def reset(self) -> None:
+    def reset(self, used: str) -> None:
         if self.version:
             self.version = None
-            self._ask("start", ".", ())
+            self._ask("start", ".", (), used)
+        else:
+            remove_folder(used)
 
     def _launch(self) -> None:
         self.child = Child("pyport.octave.worker", self.environment, self.folder)
@@ -86,10 +88,10 @@ class _Worker:
         self.child.kill()
         self._launch()
 
-    def _ask(self, job: str, place: str, arguments: tuple[object, ...]) -> None:
+    def _ask(self, job: str, place: str, arguments: tuple[object, ...], used: str = "") -> None:
         self.token += 1
         self.unanswered = True
-        self.child.send((self.token, f"pyport_{job}", place, arguments))
+        self.child.send((self.token, f"pyport_{job}", place, arguments, used))
 
     def _answer(self, seconds: float, deadline: float = math.inf) -> Any:
         try:
@@ -153,8 +155,7 @@ class Octave:
         if worker.unanswered and worker.version:  # Ctrl-C came during a request
             worker.child.close()
             return
-        remove_folder(str(self.folder))
-        worker.reset()
+        worker.reset(str(self.folder))
         _idle.append(worker)
 
     def new_folder(self) -> Path:

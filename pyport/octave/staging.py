@@ -1,77 +1,47 @@
-"""Private copies of users' files, and stand-ins for what would draw, wait or quit."""
+"""Private copies of users' files, in which their code runs."""
 
 import os
 import re
 import shutil
 from pathlib import Path
+from typing import Any, TypeAlias
 
 from pyport.core.errors import PyportError
 from pyport.core.files import cannot
+from pyport.octave.packing import to_bytes
+from pyport.octave.session import Octave
+from pyport.octave.source import MFile
+
+Code: TypeAlias = dict[str, str]  # the text of each file, by its place in a private copy
 
 MAX_FILES = 10_000
 MAX_BYTES = 1_000_000_000
 
-DRAWING = """
-    annotation area axes axis bar barh box caxis cla clabel clc clf clim close colorbar colormap
-    contour contour3 contourf daspect drawnow errorbar ezplot figure fill fplot gca gcf grid hold
-    image imagesc imshow legend line loglog mesh meshc more patch pause pbaspect pcolor pie plot
-    plot3 plotyy polar print quiver rectangle refresh rotate3d saveas scatter scatter3 semilogx
-    semilogy set shading shg stairs stem subplot surf surfc text title view waitbar
-    waitforbuttonpress xlabel xlim xticklabels xticks ylabel ylim yticklabels yticks zlabel zlim
-    bar3 compass contourslice ezcontour ezmesh ezsurf feather findobj gco ginput gtext pie3
-    plotmatrix sgtitle stem3 surface suptitle trimesh triplot trisurf xline yline zoom
-""".split()
-# A script's prompts get Enter. A function that waits for a person has no answer to compare.
-_PROMPT = (
-    "if isempty(getenv('PYPORT_SCRIPT')), error('pyport:stub', '{}'); end; varargout = {{''}};"
-)
-_FILING = """
-    __magick_write__ __mkdir__ audiowrite cd chdir diary dlmread fopen rename rmdir system unlink
-""".split()
-_STUBS = {
-    **dict.fromkeys(DRAWING, "varargout = num2cell(ones(1, nargout));"),
-    "axis": "varargout = {[0 1 0 1]}(1:nargout);",
-    **dict.fromkeys(("caxis", "clim", "xlim", "ylim", "zlim"), "varargout = {[0 1]}(1:nargout);"),
-    "colormap": "varargout = {gray(64)}(1:nargout);",
-    "get": "varargout = {pyport_property(varargin{:})};",
-    **{
-        name: _PROMPT.format(f"it calls {name}, which waits for a person; take that line out")
-        for name in ("input", "kbhit", "keyboard", "yes_or_no")
-    },
-    **{
-        name: "error(merge(nargin && isnumeric(varargin{1}) && varargin{1}, 'pyport:stub', "
-        f"'pyport:exit'), 'it calls {name}, which ends Octave; take that line out');"
-        for name in ("exit", "quit")
-    },
-    # These are the built-in functions that change files, and those that must see the changes.
-    **{
-        name: f"args = pyport_paths('{name}', varargin);\n"
-        f"[varargout{{1:nargout}}] = builtin('{name}', args{{:}});"
-        for name in _FILING
-    },
-    **{
-        name: f"pyport_paths('{name}', varargin);\n[varargout{{1:nargout}}] = "
-        f"evalin('caller', 'builtin(\"{name}\", pyport_paths(){{:}})');"
-        for name in ("load", "save")
-    },
-    **{
-        name: f"[varargout{{1:nargout}}] = pyport_copy('{name}', varargin{{:}});"
-        for name in ("copyfile", "movefile")
-    },
-}
 
+class Copy:
+    """The private copy of a file's folder: all of a script's, or the data that `texts` name."""
 
-def write_stubs(folder: Path) -> None:
-    folder.mkdir()
-    for name, body in _STUBS.items():
-        (folder / f"{name}.m").write_text(f"function varargout = {name}(varargin)\n{body}\nend\n")
+    def __init__(self, octave: Octave, file: MFile, texts: list[str]) -> None:
+        self._octave = octave
+        self._origin = to_bytes(file.path.parent.resolve().as_posix())
+        self._code: Code = {}
+        origins = [file.path.parent, Path()] if file.header else [file.path.parent]
+        text = "\n".join(texts)
+        self.folder = stage_data(octave.new_folder(), origins, text, whole=not file.header)
 
-
-def stage_code(folder: Path, texts: dict[str, str]) -> None:
-    """Write each text at its place in a private copy."""
-    for place, text in texts.items():
-        (folder / place).parent.mkdir(parents=True, exist_ok=True)
-        (folder / place).write_text(text, encoding="utf-8", newline="\n")
+    def do(
+        self, job: str, code: Code, arguments: tuple[object, ...], seconds: float
+    ) -> tuple[Any, float]:
+        """Put this code there and do a job with it: its answer, and the processor time."""
+        for place, text in code.items() - self._code.items():
+            (self.folder / place).parent.mkdir(parents=True, exist_ok=True)
+            (self.folder / place).write_text(text, encoding="utf-8", newline="\n")
+        self._code = code
+        # Octave cannot forget a package's function by its name.
+        names = tuple("*" if "/" in place else place.removesuffix(".m") for place in code)
+        request = self._origin, names, job, arguments
+        answer, spent = self._octave.request("confined", self.folder, *request, seconds=seconds)
+        return answer, float(spent)
 
 
 def stage_data(root: Path, origins: list[Path], code: str, *, whole: bool = False) -> Path:

@@ -15,7 +15,9 @@ from types import ModuleType
 from typing import Any
 
 from pyport.core.channel import Channel
+from pyport.core.children import remove_folder
 from pyport.core.limits import OCTAVE_MEMORY, confine
+from pyport.octave.stubs import write_stubs
 
 # What oct2py imports and never uses here: mostly a Jupyter kernel.
 _UNUSED = """
@@ -25,30 +27,34 @@ _UNUSED = """
 
 
 def serve(parent: Channel) -> None:
-    """Answer each tuple of arguments for pyport_request.m with (result, error)."""
+    """Answer each request with (result, error).
+
+    A request is the arguments of pyport_request.m, then a folder to remove afterwards, if any.
+    """
     confine(OCTAVE_MEMORY)
     home = Path(tempfile.mkdtemp(prefix="home"))
     os.chdir(home)
+    os.environ["OCT2PY_TEMP_DIR"] = str(home)
     sys.modules["pandas"] = None  # type: ignore[assignment]  # optional to oct2py, and slow to load
     gc.disable()  # imports make many objects, and no garbage
     if parent.receive():
         _take_short_cuts()
     from oct2py import octave
 
-    from pyport.octave.staging import write_stubs
-
     shutil.copytree(Path(__file__).parent / "m", home, dirs_exist_ok=True)
     write_stubs(home / "stubs")
     gc.freeze()
     gc.enable()
     while True:
-        request = parent.receive()
+        *request, used = parent.receive()
         try:
             result = octave.feval("pyport_request", *request, verbose=False)
         except Exception as error:
             parent.send((None, str(error)))
         else:
             parent.send((_plain(result), None))
+        if used:  # only now has Octave left it
+            remove_folder(used)
 
 
 class _Unused(ModuleType):

@@ -5,7 +5,7 @@ import ast
 from pyport.core.statements import Node
 from pyport.idioms.statements import HOUSEKEEPING
 from pyport.octave import tree
-from pyport.octave.staging import DRAWING
+from pyport.octave.stubs import DRAWING
 from pyport.translate import printing
 from pyport.translate.binding import bind
 from pyport.translate.calls import loaded

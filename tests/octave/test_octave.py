@@ -218,3 +218,14 @@ def test_a_call_may_load_a_file_from_the_working_folder(command, write):
     write("table.txt", "1 2\n3 5\n"), write("ref/f.m", "function y = f(x)\n  y = 2 * x;\nend\n")
     write("p.py", "def f(x):\n    return 2 * x\n")
     assert command("check", "ref/f.m", "p.py", "--call", "f(load('table.txt'))").returncode == 0
+
+
+@pytest.mark.parametrize(
+    "place, call", [("g", "g"), ("+tools/g", "tools.g"), ("private/g", "g"), ("load", "load")]
+)
+def test_plain_and_traced_code_take_turns_in_one_folder(octave, write, place, call):
+    write(f"{place}.m", f"function z = {place.split('/')[-1]}(x)\nz = 2 * x;\nend\n")
+    both = Function(octave, MFile(write("f.m", function(f"y = {call}(x) + numel(who('global'));"))))
+    for _ in range(3):
+        assert both.run([case("", 1)], 10)[0].outputs[0] == 2
+        assert {step.site.variable for step in both.trace([case("", 1)], 10)[0].trace} == {"y", "z"}

@@ -1,6 +1,8 @@
-function result = pyport_confined(origin, job, args)
+function result = pyport_confined(origin, names, job, args)
   % Do a job that runs users' code, in the private copy of the folder `origin`: {answer, seconds}.
   % While the two variables are set, pyport_paths keeps that code's changes in private space.
+  % The functions `names` are read afresh, since their files may have been replaced.
+  clear('-functions', names{:});
   saved = path();
   started = cputime();
   setenv('PYPORT_ORIGIN', char(origin));
