@@ -129,7 +129,7 @@ def octave_side(path: Path, calls: Sequence[str], seconds: float) -> OctaveSide:
         with Octave() as octave:
             octave.start()
             return OctaveSide(octave.engine, [from_script(octave, file, seconds)], recorded=False)
-    known = built_in_cases(file)
+    known = [] if calls else built_in_cases(file)
     require_inputs(file, calls, known)
     if not find_octave() and not calls and file.name in FUNCTIONS:
         return OctaveSide(*shipped_references([file]), recorded=True)

@@ -3,7 +3,6 @@
 import itertools
 import re
 import time
-from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -41,18 +40,15 @@ class Function:
     def habits(self) -> Habits:
         return Habits(self.file)
 
-    def run(
-        self, cases: list[Case], seconds: float, *, strict: bool = False, preset: Sequence[str] = ()
-    ) -> list[Run]:
-        """`strict` refuses Octave's quirks. The globals in `preset` start with a value."""
-        if not cases:
-            return []
-        return self._run(self._strict if strict else self._plain, cases, seconds, [], preset)
+    def run(self, cases: list[Case], seconds: float, *, preset: str = "") -> list[Run]:
+        """The global called `preset` starts with a value."""
+        return self._run(self._plain, cases, seconds, [], preset) if cases else []
 
-    def trace(self, cases: list[Case], seconds: float) -> list[Run]:
+    def trace(self, cases: list[Case], seconds: float, *, strict: bool = False) -> list[Run]:
+        """`strict` refuses Octave's quirks."""
         if not cases:
             return []
-        code = self._traced
+        code = self._strict if strict else self._traced
         return self._run(code, cases, seconds, [len(self._sites), STATEMENT_BUDGET, STEP_COST])
 
     def accepts(self, cases: list[Case], packed: int | None, seconds: float) -> list[int]:
@@ -80,25 +76,32 @@ class Function:
 
     @cached_property
     def _plain(self) -> Code:
-        return self._probed(lambda member: ())
+        return self._probed()
+
+    @cached_property
+    def _traced(self) -> Code:
+        return self._probed(self._tracing)
 
     @cached_property
     def _strict(self) -> Code:
         numbers = itertools.count(1)
-        return self._probed(lambda member: probes.refusing_quirks(member, numbers))
+        refusals = {m: list(probes.refusing_quirks(m, numbers)) for m in self._family}
+        return self._probed(refusals, self._tracing)
 
     @cached_property
-    def _traced(self) -> Code:
-        def tracing(member: MFile) -> probes.Probes:
-            if member.name not in self.habits.solvers:  # no port will share their steps
-                yield from probes.tracing(member, self._sites, counts_passes=member is self.file)
+    def _tracing(self) -> dict[MFile, list[probes.Probe]]:
+        return {
+            member: list(probes.tracing(member, self._sites, counts_passes=member is self.file))
+            for member in (*self._family[1:], self.file)  # what it calls comes first in a pass
+            if member.name not in self.habits.solvers  # no port will share their steps
+        }
 
-        return self._probed(tracing)
-
-    def _probed(self, probe: Callable[[MFile], Iterable[probes.Probe]]) -> Code:
-        own = probes.probed(self.file.text, probe(self.file), probes.requiring_outputs(self.file))
-        others = {m.place: probes.probed(m.text, probe(m)) for m in self._family[1:]}
-        return others | {self.file.place: own}
+    def _probed(self, *kinds: dict[MFile, list[probes.Probe]]) -> Code:
+        kinds += ({self.file: list(probes.requiring_outputs(self.file))},)
+        return {
+            member.place: probes.probed(member.text, *(kind.get(member, ()) for kind in kinds))
+            for member in self._family
+        }
 
     @cached_property
     def _family(self) -> list[MFile]:
@@ -120,14 +123,9 @@ class Function:
         return answer
 
     def _run(
-        self,
-        code: Code,
-        cases: list[Case],
-        seconds: float,
-        bounds: list[int],
-        preset: Sequence[str] = (),
+        self, code: Code, cases: list[Case], seconds: float, bounds: list[int], preset: str = ""
     ) -> list[Run]:
-        arguments = float(self.count), _batch(cases), np.array(bounds, float), " ".join(preset)
+        arguments = float(self.count), _batch(cases), np.array(bounds, float), preset
         try:
             answers = self._request("run", code, seconds, self.file.name, *arguments)
         except Interrupted as stop:

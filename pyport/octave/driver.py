@@ -1,7 +1,7 @@
 """Run a script in a private copy of its folder, and bring back its variables and its calls."""
 
 from collections.abc import Iterator, Sequence
-from pathlib import Path
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,7 +15,7 @@ from pyport.octave import probes, tree
 from pyport.octave.calls import DRIVER, failure_from
 from pyport.octave.causes import OctaveCause
 from pyport.octave.flow import FIGURES, is_literal, never_used, variables
-from pyport.octave.packing import NoCounterpart, to_text, unpack
+from pyport.octave.packing import NoCounterpart, unpack
 from pyport.octave.session import Interrupted, Octave
 from pyport.octave.source import MFile, blanked
 from pyport.octave.staging import Copy
@@ -46,55 +46,63 @@ class Outcome(NamedTuple):
     values: dict[str | int, Value | Finding]  # variables by name, and what is printed by number
     trace: Sequence[Step]
     calls: list[Calls]  # for each function that was watched
-    added: list[Path]  # the folders that it put on the path
     seconds: float  # of processor time
 
 
-def run_script(
-    octave: Octave,
-    script: MFile,
-    seconds: float,
-    limit: int,
-    budget: int,
-    watched: Sequence[MFile] = (),
-    nudge: int = 0,
-) -> Outcome | Finding:
-    """Values of over `limit` numbers stay behind, and `budget` is each statement's in the trace.
+class Driver:
+    """Runs a script, each time in a new copy. Values of over `limit` numbers stay behind."""
 
-    `nudge` seeds a nudge to each assignment, in place of the trace.
-    """
-    files = [*watched, *script.family[1:]]
-    copy = Copy(octave, script, [file.text for file in [script, *files]])
-    sites: list[Site] = []
-    watching = _nudging(script, nudge) if nudge else _tracing(script, sites)
-    text = script.text
-    for function in script.functions:  # each gets a file, so it is known from the first line on
-        start, end = function.span.start, function.span.end
-        text = text[:start] + blanked(text[start:end]) + text[end:]
-    texts = {file.place: file.text for file in script.local_functions}
-    texts |= {
-        f.place: probes.probed(f.text, probes.watching(f, k)) for k, f in enumerate(watched, 1)
-    }
-    texts[DRIVER] = probes.probed(text, _showing(script), watching)
-    bounds = np.array([len(sites), budget, STEP_COST], float)
-    sizes = np.array([len(watched), SMALL_CALL, MAX_CALL_MEGABYTES * 1e6 / 8], float)
-    arguments = bounds, float(limit), sizes
-    try:
-        answer, spent = copy.do("script", texts, arguments, seconds)
-    except Interrupted as stop:
-        return Finding(stop.finding.cause, stop.finding.facts, script.path.name)
-    failure, named, shown, trace, calls, added = answer
-    if failure:
-        return _failed(script, files, failure)
-    values: dict[str | int, Value | Finding] = {str(name): _value(packed) for name, packed in named}
-    values |= {int(number): _value(packed) for number, packed in shown}
-    return Outcome(
-        values,
-        PackedTrace(sites, *trace) if sites else [],
-        [Calls(int(count), [(int(n), _arguments(a)) for n, a in kept]) for count, kept in calls],
-        [_original(Path(to_text(path)), copy.folder, script) for path in added],
-        spent,
-    )
+    def __init__(self, octave: Octave, script: MFile, limit: int) -> None:
+        self.octave, self.script, self.limit = octave, script, limit
+        self.printed = _printed_by(script)
+        self._showing = list(_showing(script, self.printed))
+
+    def run(self, seconds: float, budget: int, watched: Sequence[MFile] = ()) -> Outcome | Finding:
+        """`budget` is each statement's in the trace. The calls of `watched` are noted."""
+        sites: list[Site] = []
+        return self._run(list(_tracing(self.script, sites)), sites, seconds, budget, watched)
+
+    def nudged(self, seed: int, seconds: float) -> Outcome | Finding:
+        """A run with a nudge to each top-level assignment, and no trace."""
+        return self._run(list(_nudging(self.script, seed)), [], seconds, 0, ())
+
+    def _run(
+        self,
+        probing: list[probes.Probe],
+        sites: list[Site],
+        seconds: float,
+        budget: int,
+        watched: Sequence[MFile],
+    ) -> Outcome | Finding:
+        script, files = self.script, [*watched, *self.script.family[1:]]
+        text = script.text
+        for function in script.functions:  # each gets a file, to be known from the first line on
+            start, end = function.span.start, function.span.end
+            text = text[:start] + blanked(text[start:end]) + text[end:]
+        code = {file.place: file.text for file in script.local_functions}
+        for k, file in enumerate(watched, 1):
+            code[file.place] = probes.probed(file.text, probes.watching(file, k))
+        code[DRIVER] = probes.probed(text, self._showing, probing)
+        bounds = np.array([len(sites), budget, STEP_COST], float)
+        sizes = np.array([len(watched), SMALL_CALL, MAX_CALL_MEGABYTES * 1e6 / 8], float)
+        copy = Copy(self.octave, script, [file.text for file in [script, *files]])
+        try:
+            answer, spent = copy.do("script", code, (bounds, float(self.limit), sizes), seconds)
+        except Interrupted as stop:
+            return replace(stop.finding, file=script.path.name)
+        failure, named, shown, trace, calls = answer
+        if failure:
+            return _failed(script, files, failure)
+        values: dict[str | int, Value | Finding] = {str(name): _value(v) for name, v in named}
+        return Outcome(
+            values | {int(number): _value(packed) for number, packed in shown},
+            PackedTrace(sites, *trace) if sites else [],
+            [
+                Calls(int(total), [(int(n), _arguments(a)) for n, a in kept])
+                for total, kept in calls
+            ],
+            spent,
+        )
 
 
 def _value(packed: list[Any]) -> Value | Finding:
@@ -109,14 +117,6 @@ def _arguments(packed: list[Any]) -> tuple[Value, ...] | Finding:
         return tuple(map(unpack, packed))
     except NoCounterpart as kind:
         return Finding(OctaveCause.TAKES, {"kind": str(kind)})
-
-
-def _original(path: Path, copy: Path, script: MFile) -> Path:
-    for up, ours in enumerate([copy, *copy.resolve().parents[:3]]):
-        if path.resolve().is_relative_to(ours.resolve()):
-            inside = path.resolve().relative_to(ours.resolve())
-            return script.path.parent.joinpath(*[".."] * up, inside)
-    return path
 
 
 def _failed(script: MFile, files: list[MFile], packed: list[Any]) -> Finding:
@@ -159,7 +159,7 @@ def _nudging(script: MFile, seed: int) -> probes.Probes:
                 yield statement.end, f"; {name} = pyport_nudged({name}, {seed}.{statement.line});"
 
 
-def printed_by(script: MFile) -> list[Printed]:
+def _printed_by(script: MFile) -> list[Printed]:
     """What it prints, and what it computes and never uses. A typed-in value is no result."""
     own = variables(*script.commands) | _loaded(script)
     unused = never_used(script)
@@ -225,9 +225,9 @@ def _worded(node: Node) -> Iterator[Node]:
         yield node
 
 
-def _showing(script: MFile) -> probes.Probes:
+def _showing(script: MFile, printed: list[Printed]) -> probes.Probes:
     """Hand what is printed to pyport_shown, under its number. Of a loop, its variables after it."""
-    for number, (statement, variable, node) in enumerate(printed_by(script)):
+    for number, (statement, variable, node) in enumerate(printed):
         if statement.loops:
             end = next(c.span.end for c in script.commands if c.span.end >= statement.end)
             if variable and variable not in counters(script):

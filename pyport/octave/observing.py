@@ -1,7 +1,6 @@
 """Run a function or a script, and note the class and size of its variables."""
 
 import json
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from pyport.core.findings import Finding

@@ -31,11 +31,15 @@ def around(node: Node, before: str, after: str) -> Probes:
 
 def noting(file: MFile, statement: Statement, sites: list[Site], guard: str = "{}") -> Probes:
     """Leave what an assignment gives in pyport_seen. Each probe's site is added to `sites`."""
+    assert isinstance(statement.node, tree.Assign)
+    is_partial = not all(isinstance(target, tree.Name) for target in statement.node.targets)
     for variable in statement.targets:
         sites.append(Site(file.path.name, statement.line, variable))
         slot = f"pyport_seen{{{len(sites)}}}"
-        # Letting go of the last value first saves `x(i) = ...` from copying all of x.
-        yield statement.start, f" {guard.format(slot + ' = {}')}; "
+        if (
+            is_partial
+        ):  # letting go of the last value first saves `x(i) = ...` from copying all of x
+            yield statement.start, f" {guard.format(slot + ' = {}')}; "
         yield statement.end, f"; {guard.format(f'{slot} = {{{variable}}}')};"
 
 

@@ -28,11 +28,24 @@ def scan(text: str) -> list[Statement]:
 
 def parse(text: str) -> tuple[Node, ...]:
     """The tree of a file, comments included, or a `ParseError` for its first fault."""
+    _, nodes = read(text)
+    if isinstance(nodes, ParseError):
+        raise nodes
+    return nodes
+
+
+def read(text: str) -> tuple[list[Statement], tuple[Node, ...] | ParseError]:
+    """Both at once."""
     errors: list[ParseError] = []
     remarks: list[Token] = []
     statements = list(_statements(text, remarks, errors))
-    if errors:
-        raise errors[0]
+    try:
+        return statements, errors[0] if errors else _nested(text, statements, remarks)
+    except ParseError as error:
+        return statements, error
+
+
+def _nested(text: str, statements: list[Statement], remarks: list[Token]) -> tuple[Node, ...]:
     kinds = [statement.kind for statement in statements]
     functions_end = kinds.count("end") > sum(kind in ("loop", "if", "block") for kind in kinds)
     lines: list[tuple[Kind, Node]] = [(s.kind, s.node) for s in statements if s.node]

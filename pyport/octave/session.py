@@ -8,7 +8,8 @@ import os
 import tempfile
 import threading
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self
 
@@ -157,6 +158,14 @@ class Octave:
             return
         worker.reset(str(self.folder))
         _idle.append(worker)
+
+    @contextmanager
+    def until(self, deadline: float) -> Iterator[None]:
+        self.deadline = deadline
+        try:
+            yield
+        finally:
+            self.deadline = math.inf
 
     def new_folder(self) -> Path:
         return Path(tempfile.mkdtemp(prefix="code", dir=self.folder))

@@ -4,14 +4,13 @@ import hashlib
 import os
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from pyport.core.files import plain_lines, read_text
 from pyport.core.statements import Node, Statement
 from pyport.octave import tree
-from pyport.octave.parser import ParseError
-from pyport.octave.scanner import parse, scan
+from pyport.octave.scanner import read, scan
 
 NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 
@@ -24,18 +23,17 @@ class MFile:
     ) -> None:
         self.path = path
         self.folder = beside or path.parent  # where the functions that it calls are
-        self.added: list[Path] = []  # and the folders that a script has put on the path
+        self.added: list[Path] = []  # and the folders that its script puts on the path
         self.script = inside[0] if inside else None
         self.whole: str = inside[0].whole if inside else plain_lines(read_text(path))
         self.text = self.whole
         if inside:
             start, end = inside[1].span.start, inside[1].span.end
             self.text = blanked(self.whole[:start]) + self.whole[start:end] + "\n"
-        self.statements = scan(self.text)
-        if (plain := _without_validation(self.text, self.statements)) != self.text:
-            self.text, self.statements = plain, scan(plain)
+        self.text, self.statements, self.nodes = _read(self.text)
         first = self.statements[0].node if self.statements else None
-        head = first if isinstance(first, tree.Function) and not self._has_commands() else None
+        is_script = any(not isinstance(node, tree.Function | tree.Comment) for node in self.nodes)
+        head = first if isinstance(first, tree.Function) and not is_script else None
         self.header = self.statements[0] if head else None
         self.declared = head.name if head else ""
         self.parameters = list(head.parameters) if head else []
@@ -44,14 +42,6 @@ class MFile:
         by_file = not inside and (NAME.fullmatch(path.stem) or not head)
         self.name = path.stem if by_file else self.declared
         self.place = f"{self.name}.m"  # in a private copy
-
-    @cached_property
-    def nodes(self) -> tuple[Node, ...]:
-        """Its tree. Code that does not parse has none, and Octave will say what is wrong."""
-        try:
-            return parse(self.text)
-        except ParseError:
-            return ()
 
     @property
     def functions(self) -> list[tree.Function]:
@@ -62,9 +52,6 @@ class MFile:
         """What it does when it is run: a script's top level, or its first function's body."""
         nodes = self.functions[0].body if self.header and self.functions else self.nodes
         return tuple(n for n in nodes if not isinstance(n, tree.Function | tree.Comment))
-
-    def _has_commands(self) -> bool:
-        return any(not isinstance(node, tree.Function | tree.Comment) for node in self.nodes)
 
     @cached_property
     def local_functions(self) -> list["MFile"]:
@@ -77,9 +64,10 @@ class MFile:
         """This file, then each function file that it mentions, directly or not."""
         return self.family_with("")
 
-    def add_folders(self, folders: list[Path]) -> None:
-        self.added += folders
-        self.__dict__.pop("family", None)
+    @property
+    def added_folders(self) -> list[Path]:
+        """Those that it, or what it calls, puts on the path."""
+        return [path for m in self.family for path in _added_folders(m.statements, self.folder)]
 
     def family_with(self, code: str) -> list["MFile"]:
         """The family, and what `code` needs too."""
@@ -118,6 +106,15 @@ class MFile:
 def blanked(text: str) -> str:
     """Spaces in place of code, so that all that follows keeps its place."""
     return re.sub(r"[^\n]", " ", text)
+
+
+@lru_cache(maxsize=64)  # the functions of an exercise share most of their families
+def _read(text: str) -> tuple[str, list[Statement], tuple[Node, ...]]:
+    """Code that does not parse has no tree, and Octave will say what is wrong."""
+    statements, nodes = read(text)
+    if (plain := _without_validation(text, statements)) != text:
+        return _read(plain)
+    return text, statements, nodes if isinstance(nodes, tuple) else ()
 
 
 def _without_validation(text: str, statements: list[Statement]) -> str:

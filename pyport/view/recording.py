@@ -19,8 +19,8 @@ def recording_text(engine: str, found: list[tuple[Reference, int]]) -> str:
     conventions = sorted({c.value for r, _ in found for c in r.allowed.conventions})
     if conventions:
         lines += ["", f"Every check allows: {', '.join(conventions)}."]
-    strict = [r.name for r, _ in found if r.solver and r.runs and not r.allowed.tolerance]
-    if strict := [name for name in strict if name in (row[0] for row in functions)]:
+    solvers = [r for r, _ in found if r.solver and r.runs and not r.script]
+    if strict := [r.name for r in solvers if not r.allowed.tolerance]:
         lines += [
             "",
             f"A port with another optimiser will differ in {', '.join(strict)}.",

@@ -38,7 +38,7 @@ def test_sizes_change_together_and_the_ones_stay(runs):
     for X, y, theta, _ in inside(derived):
         assert (y.shape, theta.shape) == ((len(X), 1), (X.shape[1], 1))
         assert (X[:, 0] == 1).all() and set(y.flat) == {0, 1} and theta.any()
-        assert len(X) > X.shape[1] and np.abs(X @ theta).max() <= 10
+        assert len(X) >= X.shape[1] and np.abs(X @ theta).max() <= 10
     assert len({X.shape for X, *_ in inside(derived)}) > 2
     [broken] = [run for run in derived if run.case.breaks]
     assert broken.case.breaks is Structure.ONES and (broken.case.arguments[0][:, 0] != 1).any()

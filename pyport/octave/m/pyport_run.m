@@ -1,13 +1,13 @@
 function results = pyport_run(name, count, cases, bounds, preset)
   % Call a function on each case: {outputs, failure, trace}. With no bounds there is no trace.
-  % Each case starts with no globals, but for those named in `preset`.
+  % Each case starts with no globals, but for the one called `preset`.
   here = pwd();
   results = cell(1, numel(cases));
   for k = 1:numel(cases)
     [outputs, failure, trace] = deal({});
     clear('-global');
     if ~isempty(preset)
-      set_globals(preset);
+      set_global(preset);
     end
     if ~isempty(bounds)
       pyport_trace('begin', bounds);
@@ -27,6 +27,6 @@ function results = pyport_run(name, count, cases, bounds, preset)
   end
 end
 
-function set_globals(pyport_names)
-  eval(['global ', pyport_names, '; [', pyport_names, '] = deal(3);']);
+function set_global(pyport_name)
+  eval(['global ', pyport_name, '; ', pyport_name, ' = 3;']);
 end

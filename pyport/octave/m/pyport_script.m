@@ -1,7 +1,6 @@
 function result = pyport_script(bounds, limit, sizes)
-  % Run pyport_driver.m: {failure, variables, printed values, trace, calls, folders on the path}.
+  % Run pyport_driver.m: {failure, variables, printed values, trace, calls}.
   % bounds is for pyport_trace and sizes for pyport_calls; `limit` is the most numbers in a value.
-  before = strsplit(path(), pathsep());
   pyport_calls(0, sizes);
   pyport_shown();
   pyport_trace('begin', bounds);
@@ -10,10 +9,8 @@ function result = pyport_script(bounds, limit, sizes)
   names = names(~strncmp(names, 'pyport_', 7) & ~strcmp(names, 'ans'));
   named = cellfun(@(name) {name, evalin('base', name)}, names, 'UniformOutput', false);
   evalin('base', 'clear -variables');
-  added = setdiff(strsplit(path(), pathsep()), before);
-  added = cellfun(@(folder) double(make_absolute_filename(folder)), added, 'UniformOutput', false);
   [named, shown] = deal(packed(named, limit), packed(pyport_shown(), limit));
-  result = {failure, named, shown, pyport_trace('take'), pyport_calls(), added};
+  result = {failure, named, shown, pyport_trace('take'), pyport_calls()};
 end
 
 function pairs = packed(pairs, limit)

@@ -1,19 +1,21 @@
 """From the given calls, a few small ones that tell a faulty port from a correct one."""
 
 import itertools
-from collections.abc import Hashable
-from dataclasses import replace
+from collections.abc import Callable, Hashable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from pyport.core.runs import Case, Run, same_answers
+from pyport.core.runs import Case, Run, Structure
+from pyport.core.traces import PackedTrace
 from pyport.core.values import Array, Value, arrays_in, content, largest
 from pyport.octave.calls import Function
 from pyport.octave.causes import OctaveCause
 from pyport.octave.habits import INVERSES, ORDERINGS, ROUNDINGS
 from pyport.parity.cases.domain import Kind, Manner, Style
 from pyport.parity.cases.edges import as_table, astride, without_ones
+from pyport.parity.cases.patterns import Pattern
 from pyport.parity.cases.sizes import SMALL, Sizes
 from pyport.parity.cases.template import Template, is_real
 from pyport.parity.references.noise import has_converged, is_floor, measure_noise
@@ -29,6 +31,7 @@ class Recipe(NamedTuple):
     manner: Manner
     first: int  # the smallest size
     rows: int = 0  # the least length of the longest axis
+    breaks: Structure | None = None
 
 
 _FRESH = Recipe("other values", Manner(), 3, rows=7)
@@ -36,6 +39,7 @@ _NEAR = Recipe("values like its own", Manner(Style.NEAR), 2, rows=8)
 _TIES = Recipe("ties and boundaries", Manner(Style.TIES), 2, rows=14)
 _WIDE = Recipe("larger values", Manner(spread=3), 2, rows=6)
 _LONG = Recipe("smaller values", Manner(spread=0.5), 4, rows=21)
+_NO_ONES = Recipe("a first column that is not ones", Manner(), 3, rows=7, breaks=Structure.ONES)
 
 
 class Wish(NamedTuple):
@@ -49,33 +53,40 @@ def derived_runs(
     function: Function, given: list[Case], runs: list[Run], seconds: float
 ) -> list[Run]:
     """`runs` are Octave's answers to those of the `given` cases that were small enough to keep."""
-    kinds: dict[Hashable, Case] = {}
-    for case in sorted(given, key=_telling):
-        kinds[tuple(map(_kind, case.arguments))] = case
-    chosen = sorted(kinds.values(), key=_telling, reverse=True)
-    chosen = chosen[: 1 if function.habits.solvers else MAX_TEMPLATES]
-    templates = [Template(function, case, seconds) for case in chosen if case.arguments]
-    templates = [t for t in templates if t.layout.is_small(t.layout.base)]
-    wishes = [
-        Wish(template, recipe)
-        for k, template in enumerate(templates)
-        for recipe in _recipes(template)[: 2 if k else None]
-    ]
-    examiner = _Examiner(function, runs, seconds)
-    started, strict = function.spent, True
-    found = examiner.grant(wishes[:SURE], strict=True)
-    if not found:  # the function itself goes where a port may part from it
-        found, strict = examiner.grant(wishes[:SURE], strict=False), False
-    if is_quick := function.spent - started < SLOW:
-        found += examiner.grant(wishes[SURE:], strict=strict)
+    templates = _templates(function, given, seconds)
+    if not templates:
+        return []
+    wishes = [Wish(templates[0], recipe) for recipe in _recipes(templates[0])]
+    wishes += [Wish(other, recipe) for other in templates[1:] for recipe in _recipes(other)[:2]]
+    started = function.spent
+    first = wishes if started < SLOW / 4 else wishes[:SURE]
+    later = wishes[len(first) :]
+    solver = bool(function.habits.solvers)
+    if not solver and any(Pattern.ONES_COLUMN in d.patterns for d in templates[0].domains):
+        first.append(Wish(templates[0], _NO_ONES))
+    # A function may itself go where a port parts from it, and its probes may break it.
+    for way in (partial(function.trace, strict=True), function.trace, function.run):
+        examiner = _Examiner(function, way, runs, seconds)
+        if any((granted := examiner.grant(first))[:SURE]):
+            break
+    is_quick = function.spent - started < SLOW
+    granted += examiner.grant(later) if is_quick else []
+    found = sorted(filter(None, granted), key=lambda run: bool(run.case.breaks))
     extras = [*as_table(function, given, found, seconds)]
-    if found and not function.habits.solvers:
-        extras += astride(templates[0], found) if is_quick else []
-        extras += without_ones(templates[0], found[0].case)
-    found += [run for run in examiner.examine(extras, [], strict=strict) if run]
+    extras += astride(templates[0], found) if is_quick and not solver else []
+    found += filter(None, examiner.examine(extras))
     known = {content(*run.case.arguments) for run in runs}
     distinct = {content(*run.case.arguments): run for run in found}
     return [run for key, run in distinct.items() if key not in known]
+
+
+def _templates(function: Function, given: list[Case], seconds: float) -> list[Template]:
+    """The most telling call for each mix of numbers, vectors and tables."""
+    kinds = {tuple(map(_kind, case.arguments)): case for case in sorted(given, key=_telling)}
+    chosen = sorted(kinds.values(), key=_telling, reverse=True)
+    chosen = chosen[: 1 if function.habits.solvers else MAX_TEMPLATES]
+    templates = [Template(function, case, seconds) for case in chosen if case.arguments]
+    return [template for template in templates if template.layout.is_small(template.layout.base)]
 
 
 def _kind(value: Value) -> Hashable:
@@ -113,7 +124,7 @@ def _recipes(template: Template) -> list[Recipe]:
 
 
 def _draft(wish: Wish, attempt: int) -> Case:
-    template, (words, manner, first, rows) = wish
+    template, (words, manner, first, rows, breaks) = wish
     first = 2 if attempt and template.is_fragile else first
     layout = template.layout
     steps = iter(template.random.integers(1, 3, len(layout.ties)).tolist())
@@ -128,61 +139,61 @@ def _draft(wish: Wish, attempt: int) -> Case:
     elif manner.style == Style.FRESH and attempt < 3:
         sizes = sizes | dict.fromkeys(layout.passes, wish.recipe.first)
     manner = manner._replace(spread=manner.spread / (1, 1.6, 3, 3)[attempt], cautious=attempt == 3)
-    return template.draft(f"{template.case.label}, with {words}", sizes, manner)
+    case = template.with_texts(template.draft(sizes, manner), template.texts)
+    case = case._replace(label=f"{template.case.label}, with {words}", breaks=breaks)
+    return without_ones(template, case) if breaks else case
 
 
 class _Examiner:
     """Keeps the cases on which Octave's answer is one that every correct port must give."""
 
-    def __init__(self, function: Function, given: list[Run], seconds: float) -> None:
-        self.function, self.seconds = function, seconds
+    def __init__(
+        self,
+        function: Function,
+        way: Callable[[list[Case], float], list[Run]],
+        given: list[Run],
+        seconds: float,
+    ) -> None:
+        self.function, self.way, self.seconds = function, way, seconds
         self.real = all(is_real(run.outputs) for run in given)
         self.no_nan = bool(given) and not any(map(_has_nan, given))
 
-    def grant(self, wishes: list[Wish], *, strict: bool) -> list[Run]:
-        granted: dict[int, Run] = {}
+    def grant(self, wishes: list[Wish]) -> list[Run | None]:
+        granted: list[Run | None] = [None] * len(wishes)
         is_fragile = any(wish.template.is_fragile for wish in wishes)
         for attempt in (0, 1, 1, 1, 1, 2, 3) if is_fragile else (0, 1, 2, 3):
-            open_ = [k for k in range(len(wishes)) if k not in granted]
+            open_ = [k for k, run in enumerate(granted) if not run]
             cases: list[Case] = []
             for template, group in itertools.groupby((wishes[k] for k in open_), lambda w: w[0]):
                 cases += template.cut([_draft(wish, attempt) for wish in group])
-            ties = [wishes[k].recipe.manner.style == Style.TIES for k in open_]
-            for k, run in zip(open_, self.examine(cases, ties, strict=strict), strict=True):
-                granted |= {k: run} if run else {}
-        return [granted[k] for k in sorted(granted)]
+            for k, run in zip(open_, self.examine(cases), strict=True):
+                has_ties = wishes[k].recipe.manner.style == Style.TIES
+                granted[k] = None if run and has_ties and self._ties_by_rounding(run) else run
+        return granted
 
-    def examine(self, cases: list[Case], ties: list[bool], *, strict: bool) -> list[Run | None]:
-        runs = self._run(cases, strict)
-        kept = {k: run for k, run in enumerate(runs) if not run.failure and self._is_sane(run)}
-        traced = self.function.trace([run.case for run in kept.values()], self.seconds)
-        for (k, run), twin in zip(list(kept.items()), traced, strict=True):
-            kept[k] = run = replace(run, trace=twin.trace if same_answers(run, twin) else [])
-            if self.no_nan and _has_nan(run) or ties and ties[k] and self._ties_by_rounding(run):
-                del kept[k]
-        noisy = measure_noise(self.function, list(kept.values()), self.seconds)
-        kept = dict(zip(kept, noisy, strict=True))
-        return [
-            kept[k] if k in kept and self._is_steady(kept[k]) else None for k in range(len(runs))
-        ]
+    def examine(self, cases: list[Case]) -> list[Run | None]:
+        """Noise is measured with no probes, so it also shows an answer that a probe has changed."""
+        sane = {k: run for k, run in enumerate(self._run(cases)) if self._is_sane(run)}
+        measured = measure_noise(self.function, list(sane.values()), self.seconds)
+        is_steady = has_converged if self.function.habits.solvers else is_floor
+        kept = {k: run for k, run in zip(sane, measured, strict=True) if is_steady(run)}
+        return list(map(kept.get, range(len(cases))))
 
-    def _run(self, cases: list[Case], strict: bool) -> list[Run]:
+    def _run(self, cases: list[Case]) -> list[Run]:
         """A case that hangs or ends Octave takes its batch with it, so then each runs alone."""
-        runs = self.function.run(cases, self.seconds, strict=strict)
+        runs = self.way(cases, self.seconds)
         lost = (OctaveCause.TIMEOUT, OctaveCause.CRASH)
         if len(cases) > 1 and runs[0].failure and runs[0].failure.cause in lost:
-            seconds = self.seconds / len(cases)
-            return [self.function.run([case], seconds, strict=strict)[0] for case in cases]
+            return [self.way([case], self.seconds / len(cases))[0] for case in cases]
         return runs
 
     def _is_sane(self, run: Run) -> bool:
+        if run.failure or self.no_nan and _has_nan(run):
+            return False
         ran_away = largest(*run.outputs) > 100 * max(1, largest(*run.case.arguments))
         if self.function.habits.solvers and ran_away:
             return False
         return is_real(run.outputs) or not self.real
-
-    def _is_steady(self, run: Run) -> bool:
-        return has_converged(run) if self.function.habits.solvers else is_floor(run)
 
     def _ties_by_rounding(self, run: Run) -> bool:
         """Whether rounded values meet in a comparison, where the order of a sum could decide it."""
@@ -199,4 +210,4 @@ def _is_rounded(value: Array) -> bool:
 
 
 def _has_nan(run: Run) -> bool:
-    return any(step.value is not None and np.isnan(step.value).any() for step in run.trace)
+    return isinstance(run.trace, PackedTrace) and bool(np.isnan(run.trace.numbers).any())

@@ -13,9 +13,7 @@ from pyport.parity.cases.domain import Kind, Manner
 from pyport.parity.cases.patterns import CURVED, Pattern
 from pyport.parity.cases.template import Template
 
-STEPS = (
-    24  # along the way between two cases, and twice more along the step where the answer changes
-)
+STEPS = 24  # on the way between two cases, then twice more in the step where the answer changes
 
 
 def astride(template: Template, found: list[Run]) -> list[Case]:
@@ -29,7 +27,7 @@ def astride(template: Template, found: list[Run]) -> list[Case]:
         return []
     layout, label = template.layout, f"{template.case.label}, with values on one side of a switch"
     sizes = layout.assigned(layout.ties, 2, itertools.repeat(1), rows=9)
-    start, end = template.cut([template.draft(label, sizes, Manner(), texts=False) for _ in "ab"])
+    start, end = template.cut([template.draft(sizes, Manner()) for _ in "ab"])
     pairs = list(zip(arrays_in(*start.arguments), arrays_in(*end.arguments), strict=True))
     moves = [
         domain.kind == Kind.DATA and not domain.patterns & CURVED and a.shape == b.shape
@@ -41,7 +39,7 @@ def astride(template: Template, found: list[Run]) -> list[Case]:
             np.where(a == 0, a, a + share * (b - a)).astype(a.dtype) if moving else a
             for moving, (a, b) in zip(moves, pairs, strict=True)
         )
-        return start._replace(arguments=with_arrays(start.arguments, mixed))
+        return Case(label, with_arrays(start.arguments, mixed), derived=True)
 
     low, high = 0.0, 1.0
     for _ in range(3 * any(moves)):
@@ -59,16 +57,15 @@ def astride(template: Template, found: list[Run]) -> list[Case]:
     return [at(low), at(high)] if any(moves) else []
 
 
-def without_ones(template: Template, case: Case) -> Iterator[Case]:
-    """The case again, with other numbers in each first column of ones."""
+def without_ones(template: Template, case: Case) -> Case:
+    """The case, with other numbers in each first column of ones."""
     arrays = [array.copy() for array in arrays_in(*case.arguments)]
-    has_ones = [Pattern.ONES_COLUMN in domain.patterns for domain in template.domains]
-    tables = [array for array in itertools.compress(arrays, has_ones) if (array[:, 0] == 1).all()]
-    for table in tables:
-        table[:, 0] = np.resize([0.5, 1.5, 1] if table.dtype == float else [2, 1, 3], len(table))
-    if tables:
-        label = f"{template.case.label}, with a first column that is not ones"
-        yield Case(label, with_arrays(case.arguments, arrays), True, Structure.ONES)
+    for table, domain in zip(arrays, template.domains, strict=True):
+        if Pattern.ONES_COLUMN in domain.patterns:
+            table[:, 0] = np.resize(
+                [0.5, 1.5, 1] if table.dtype == float else [2, 1, 3], len(table)
+            )
+    return case._replace(arguments=with_arrays(case.arguments, arrays))
 
 
 def as_table(

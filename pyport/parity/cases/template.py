@@ -30,7 +30,9 @@ class Template:
         self.parameters = [*declared, *declared[-1:] * len(case.arguments)][: len(case.arguments)]
         self.domains: list[Domain] = []
         self.positions: dict[int, int] = {}  # of each array that is a whole argument
-        for position, (parameter, value) in enumerate(self._named(case.arguments)):
+        for position, (parameter, value) in enumerate(
+            zip(self.parameters, case.arguments, strict=False)
+        ):
             if isinstance(value, np.ndarray):
                 self.positions[len(self.domains)] = position
             for name, array in _named_arrays(parameter, value):
@@ -42,9 +44,6 @@ class Template:
         if self.layout.is_small(self.layout.base):
             self._learn_signs()
             self._learn_texts()
-
-    def _named(self, arguments: tuple[Value, ...]) -> Iterator[tuple[str, Value]]:
-        return zip(self.parameters, arguments, strict=False)
 
     @property
     def is_all_numbers(self) -> bool:
@@ -63,9 +62,7 @@ class Template:
     def _takes(self, sizes: list[Sizes]) -> list[bool]:
         small = list(map(self.layout.is_small, sizes))
         manner = Manner(cautious=True)
-        drafts = [
-            self.draft("", some, manner, texts=False) for some in itertools.compress(sizes, small)
-        ]
+        drafts = [self.draft(some, manner) for some in itertools.compress(sizes, small)]
         lengths = iter(self._lengths(drafts))
         return [is_small and bool(next(lengths)) for is_small in small]
 
@@ -85,7 +82,7 @@ class Template:
         if not asked:
             return
         plain = Manner(spread=0.5, cautious=True)
-        [case] = self.cut([self.draft("", self.layout.base, plain, texts=False)])
+        [case] = self.cut([self.draft(self.layout.base, plain)])
         cases = []
         for k in asked:
             arrays = [array.copy() for array in arrays_in(*case.arguments)]
@@ -98,20 +95,18 @@ class Template:
 
     def _learn_texts(self) -> None:
         """Text stays as it is where Octave refuses other text, as for a file's name."""
-        plain = self.draft("", self.layout.base, Manner(cautious=True), texts=False)
-        cases = [self._with_texts(plain, [position]) for position in self.texts]
-        taken = self._lengths(cases)
+        plain = self.draft(self.layout.base, Manner(cautious=True))
+        taken = self._lengths([self.with_texts(plain, [position]) for position in self.texts])
         self.texts = dict(itertools.compress(self.texts.items(), taken))
 
-    def _with_texts(self, case: Case, positions: Iterable[int]) -> Case:
+    def with_texts(self, case: Case, positions: Iterable[int]) -> Case:
         arguments = list(case.arguments)
         for position in positions:
             arguments[position] = self._text(position)
         return case._replace(arguments=tuple(arguments))
 
-    def draft(self, label: str, sizes: Sizes, manner: Manner, *, texts: bool = True) -> Case:
+    def draft(self, sizes: Sizes, manner: Manner) -> Case:
         """A case with these sizes. Its packed vector, if it has one, is yet to be `cut`."""
-        drawn: dict[int, Array] = {}
 
         def draw(k: int, manner: Manner) -> Array:
             shape, count = self.layout.shape(k, sizes), sizes.get(Slot(k, VALUE), 0)
@@ -133,8 +128,7 @@ class Template:
             manner = manner._replace(marks=(*manner.marks, *settings))
         arrays = [drawn[k] if k in drawn else draw(k, manner) for k in range(len(self.domains))]
         self._keep_blanks(arrays)
-        case = Case(label, with_arrays(self.case.arguments, arrays), derived=True)
-        return self._with_texts(case, self.texts) if texts else case
+        return Case("", with_arrays(self.case.arguments, arrays), derived=True)
 
     def cut(self, drafts: list[Case]) -> list[Case]:
         """Each with its packed vector as long as its other sizes make it."""

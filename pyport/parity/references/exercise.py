@@ -2,10 +2,11 @@
 
 import math
 import time
+from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from pyport.core.runs import Case, Reference, Run, Step
 from pyport.core.values import arrays_in, content, outline
 from pyport.octave.calls import Function
 from pyport.octave.causes import OctaveCause
-from pyport.octave.driver import MAX_CALL_MEGABYTES, SMALL_CALL, Calls, run_script
+from pyport.octave.driver import MAX_CALL_MEGABYTES, SMALL_CALL, Calls, Driver
 from pyport.octave.session import Octave
 from pyport.octave.source import NAME, MFile
 from pyport.parity.references.live import describe, evaluated, from_cases, split_call, with_derived
@@ -26,6 +27,8 @@ MAX_CALLS = 6  # kept for each function
 CALLS_SECONDS = 0.2  # for running them once, beyond which fewer are kept
 MAX_VALUE = 12_000  # numbers in a script's variable
 MAX_STEP = 5_000  # numbers in a step of a trace
+
+Seen: TypeAlias = list[tuple[MFile, Calls]]  # one function's calls, by each script
 
 
 class Entry(NamedTuple):
@@ -62,12 +65,14 @@ class Exercise:
         beside = [MFile(path) for path in paths if NAME.fullmatch(path.stem)]
         files = {file.name: file for file in [*beside, *script.local_functions] if file.header}
         self._visible[script] = list(files.values())
+        added = script.added_folders
         for name, file in files.items():
             if self.functions.setdefault(name, file).text.strip() != file.text.strip():
                 raise PyportError(
                     f"{self.functions[name].path} and {file.path} define different functions "
                     f"called {name}; record their scripts separately"
                 )
+            self.functions[name].added += added
 
     @property
     def steps(self) -> int:
@@ -81,61 +86,41 @@ class Exercise:
         advance: Callable[[int], object] = int,
     ) -> list[Entry] | Finding:
         """The functions, then the scripts; or why a script did not finish."""
-        try:
-            return self._record(octave, seconds, known, advance)
-        finally:
-            octave.deadline = math.inf
-
-    def _record(
-        self,
-        octave: Octave,
-        seconds: float,
-        known: Callable[[MFile], list[Case]],
-        advance: Callable[[int], object],
-    ) -> list[Entry] | Finding:
         deadline = time.monotonic() + seconds
         described = {name: describe(f) for name, f in self.functions.items() if name in self.names}
-        fit = [name for name, reference in described.items() if not reference.failure]
-        seen: dict[str, list[tuple[MFile, Calls]]] = {name: [] for name in described}
+        seen: dict[str, Seen] = {name: [] for name, r in described.items() if not r.failure}
         wholes = []
         for script in self.scripts:
-            watched = [file for file in self._visible[script] if file.name in fit]
-            octave.deadline = deadline
-            left = max(deadline - time.monotonic(), 0.01)
-            outcome = run_script(octave, script, left, MAX_VALUE, MAX_STEP, watched)
-            if isinstance(outcome, Finding):
-                late = outcome.cause == OctaveCause.TIMEOUT
-                return replace(outcome, facts={"seconds": seconds}) if late else outcome
+            watched = [file for file in self._visible[script] if file.name in seen]
+            driver, left = Driver(octave, script, MAX_VALUE), max(deadline - time.monotonic(), 0.01)
+            with octave.until(deadline):
+                outcome = driver.run(left, MAX_STEP, watched)
+                if isinstance(outcome, Finding):
+                    late = outcome.cause == OctaveCause.TIMEOUT
+                    return replace(outcome, facts={"seconds": seconds}) if late else outcome
+                if script.name in self.names:
+                    wholes.append(Entry(_whole(from_outcome(driver, outcome, left))))
             for file, calls in zip(watched, outcome.calls, strict=True):
                 seen[file.name].append((script, calls))
-                self.functions[file.name].add_folders(outcome.added)
-            if script.name in self.names:
-                wholes.append(Entry(_whole(from_outcome(octave, script, outcome, left, MAX_VALUE))))
             advance(1)
-
-        def is_wanted(name: str) -> bool:
-            return name in self.calls or any(calls.total for _, calls in seen[name])
-
+        counts = Counter({name: sum(calls.total for _, calls in seen[name]) for name in seen})
+        wanted = [name for name in seen if counts[name] or name in self.calls]
         entries = []
         for name, reference in described.items():
-            count = sum(calls.total for _, calls in seen[name])
-            if name in fit and is_wanted(name):
-                function = Function(
-                    octave, self.functions[name], "\n".join(self.calls.get(name, []))
-                )
-                # One that is slow may use half of what is left, unless it is the last.
-                later = fit[fit.index(name) + 1 :]
-                share = 0.5 if any(map(is_wanted, later)) else 1
-                octave.deadline = time.monotonic() + share * (deadline - time.monotonic())
-                reference = self._reference(function, seen[name], known(function.file), seconds)
-            elif name in fit:
+            if name in wanted:
+                file = self.functions[name]
+                function = Function(octave, file, "\n".join(self.calls.get(name, [])))
+                share = 1 if name == wanted[-1] else 0.5  # of the time left, in case it is slow
+                with octave.until(time.monotonic() + share * (deadline - time.monotonic())):
+                    reference = self._reference(function, seen[name], known(file), seconds)
+            elif name in seen:
                 reference = replace(reference, failure=Finding(OctaveCause.NEVER_CALLED))
-            entries.append(Entry(reference, count))
+            entries.append(Entry(reference, counts[name]))
             advance(1)
         return entries + wholes
 
     def _reference(
-        self, function: Function, seen: list[tuple[MFile, Calls]], known: list[Case], seconds: float
+        self, function: Function, seen: Seen, known: list[Case], seconds: float
     ) -> Reference:
         cases, failure = [], Finding(OctaveCause.HUGE_CALL, {"megabytes": MAX_CALL_MEGABYTES})
         for script, calls in seen:

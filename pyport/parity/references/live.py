@@ -153,7 +153,7 @@ def from_cases(
     patience = _patience(function)
     runs += [run for run in function.run(extras, patience) if not run.failure]
     for name, finding in _globals(function.file).items():
-        if not _repeats(runs, function.run([run.case for run in runs], patience, preset=[name])):
+        if not _repeats(runs, function.run([run.case for run in runs], patience, preset=name)):
             return replace(reference, failure=finding)
     traced = _traced(function, runs, patience) if trace else runs
     if traced is None:

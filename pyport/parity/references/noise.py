@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 
 from pyport.core.runs import Case, Run
-from pyport.core.values import Array, Value, arrays_in, content, largest, map_arrays, outline
+from pyport.core.values import Array, Value, arrays_in, largest, map_arrays, outline
 from pyport.octave.calls import Function
 from pyport.octave.habits import INVERSES
 
@@ -102,11 +102,6 @@ def _measured(
         answers = iter(function.run(cases, seconds))
         return (list(itertools.islice(answers, count * len(sides))) for _ in runs)
 
-    if all(
-        content(*_nudged(r.case, NUDGE, exact, 0).arguments) == content(*r.case.arguments)
-        for r in runs
-    ):
-        return [replace(run, noise=noise_of([run])) for run in runs]  # there is nothing to nudge
     versions = [[run, *some] for run, some in zip(runs, samples(NUDGE, (1,)), strict=True)]
     # The error of `pinv` can sit still under a nudge. A shove to either side moves it, and what
     # the two shoves rightly do to the answer cancels.

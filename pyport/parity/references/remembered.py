@@ -77,7 +77,7 @@ def _key(file: MFile, calls: Sequence[str], seconds: float, known: list[Case]) -
         tuple(octave_command()),
         tuple((member.path.resolve(), member.whole) for member in family),
         tuple(_digest(place) for name in loaded for place in _places(name, file)),
-        tuple((case.label, content(*case.arguments)) for case in known if not calls),
+        tuple((case.label, content(*case.arguments)) for case in known),
         tuple(calls),
         seconds,
     )

@@ -8,7 +8,7 @@ from pyport.core.runs import STATEMENT_BUDGET, Case, Reference, Run, Site
 from pyport.core.values import Array, Value, arrays_in, identical, largest, outline, texts_in
 from pyport.octave import tree
 from pyport.octave.causes import OctaveCause
-from pyport.octave.driver import Outcome, Printed, counters, printed_by, run_script
+from pyport.octave.driver import Driver, Outcome, counters
 from pyport.octave.flow import FIGURES, RANDOM, is_literal, tainted, variables
 from pyport.octave.habits import Habits
 from pyport.octave.session import Octave
@@ -19,25 +19,26 @@ from pyport.parity.references.noise import FEW, spread_of
 MAX_NUMBERS = 5_000_000  # in one variable of a live run
 QUICK = 0.5  # seconds: a script that takes longer is not run again to measure its noise
 TINY = 1e-9  # unless it has a value so small that it may be nothing but noise
+NUDGED_SECONDS = 10  # a nudge may keep a loop from ending
 
 _PATH = re.compile(r"""(^|['"=])(~[/\\]|/[^/\s]+/|[A-Za-z]:[/\\]|\\\\\w)""")
 _UNREPEATABLE = {OctaveCause.DRAWN: FIGURES, OctaveCause.RANDOM: RANDOM}
 
 
 def from_script(octave: Octave, script: MFile, seconds: float) -> Reference:
-    outcome = run_script(octave, script, seconds, MAX_NUMBERS, STATEMENT_BUDGET)
+    driver = Driver(octave, script, MAX_NUMBERS)
+    outcome = driver.run(seconds, STATEMENT_BUDGET)
     if isinstance(outcome, Finding):
         return replace(describe(script), script=True, failure=outcome)
-    return from_outcome(octave, script, outcome, seconds, MAX_NUMBERS)
+    return from_outcome(driver, outcome, seconds)
 
 
 def holds_path(*values: Value) -> bool:
     return any(map(_PATH.search, texts_in(*values)))
 
 
-def from_outcome(
-    octave: Octave, script: MFile, outcome: Outcome, seconds: float, limit: int
-) -> Reference:
+def from_outcome(driver: Driver, outcome: Outcome, seconds: float) -> Reference:
+    script = driver.script
     states = {cause: tainted(script, sources) for cause, sources in _UNREPEATABLE.items()}
 
     def unrepeatable(names: list[str], at: int) -> Finding | None:
@@ -50,13 +51,14 @@ def from_outcome(
 
     keys: dict[str, str | int] = {key: key for key in outcome.values if isinstance(key, str)}
     reasons = {name: unrepeatable([name], len(script.text)) for name in keys}
-    results, places = [], {}
-    for number, printed in enumerate(printed_by(script)):
+    results, places, settings = [], {}, _settings(script)
+    for number, printed in enumerate(driver.printed):
         statement, value = printed.statement, outcome.values.get(number)
         if value is None and not statement.loops:  # it was never reached
             continue
         if value is None or _is_final(printed.variable, value, outcome):
-            results += _read_by(printed, script)
+            read = [printed.variable] if printed.variable else tree.names(printed.node)
+            results += [name for name in read if name not in settings]
         elif isinstance(value, Finding) or any(array.size for array in arrays_in(value)):
             name = f"{printed.variable or 'ans'}_{statement.line}"
             while name in keys:
@@ -80,7 +82,7 @@ def from_outcome(
     sites = {step.site for step in outcome.trace}
     sites = {site for site in sites if not unrepeatable([site.variable], starts[site.line])}
     trace = [step for step in outcome.trace if step.site in sites]
-    noise = _noise(octave, script, outcome, {keys[n]: v for n, v in values.items()}, seconds, limit)
+    noise = _noise(driver, outcome, {keys[name]: value for name, value in values.items()}, seconds)
     return replace(
         describe(script),
         outputs=list(values),
@@ -102,26 +104,20 @@ def _is_final(variable: str, value: Value | Finding, outcome: Outcome) -> bool:
     return identical(value, final)
 
 
-def _read_by(printed: Printed, script: MFile) -> list[str]:
+def _settings(script: MFile) -> set[str]:
+    """The variables that are no results: loop counters, and those that are only typed in."""
     assigns = [node for node in tree.walk(*script.commands) if isinstance(node, tree.Assign)]
     computed = [a for a in assigns if not (is_literal(a) and a in script.commands)]
-    typed = variables(*assigns) - variables(*computed)
-    names = [printed.variable] if printed.variable else tree.names(printed.node)
-    return [name for name in names if name not in counters(script) | typed]
+    return variables(*assigns) - variables(*computed) | counters(script)
 
 
 def _noise(
-    octave: Octave,
-    script: MFile,
-    outcome: Outcome,
-    values: dict[str | int, Value],
-    seconds: float,
-    limit: int,
+    driver: Driver, outcome: Outcome, values: dict[str | int, Value], seconds: float
 ) -> list[Array]:
     """From runs in which each top-level assignment is nudged."""
     may_be_zero = any(0 < largest(value) < TINY for value in values.values())
     seeds = range(1, FEW + 1) if outcome.seconds < QUICK or may_be_zero else ()
-    again = [run_script(octave, script, min(seconds, 10), limit, 0, nudge=seed) for seed in seeds]
+    again = [driver.nudged(seed, min(seconds, NUDGED_SECONDS)) for seed in seeds]
     samples = [sample.values for sample in again if not isinstance(sample, Finding)]
     noise = []
     for key, value in values.items():
