@@ -7,13 +7,23 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from io import FileIO
 from queue import Empty, SimpleQueue
 from typing import Any
+from weakref import WeakSet
 
 # Each message comes with its channel. None in place of a message: the other process has ended.
-Inbox = SimpleQueue[tuple["Channel", bytes | None]]
+Inbox = SimpleQueue[tuple["Channel", bytearray | None]]
+Ends = tuple[FileIO, FileIO]  # to read from, and to write to
 
-_open: set["Channel"] = set()
+_ends: WeakSet[FileIO] = WeakSet()
+
+
+def pipes() -> tuple[Ends, Ends]:
+    """The ends for this process, and those for the other."""
+    (reading, their_writing), (their_reading, writing) = os.pipe(), os.pipe()
+    ours = FileIO(reading), FileIO(writing, "w")
+    return ours, (FileIO(their_reading), FileIO(their_writing, "w"))
 
 
 class Channel:
@@ -22,11 +32,11 @@ class Channel:
     That thread only moves bytes and holds no lock, so a process that has one may still fork.
     """
 
-    def __init__(self, reading: int | None, writing: int | None, inbox: Inbox | None = None):
-        self._reading, self._writing = reading, writing
+    def __init__(self, ends: Ends, inbox: Inbox | None = None) -> None:
+        self._reading, self._writing = ends
         self.inbox: Inbox = inbox or SimpleQueue()
         self.ended = threading.Event()
-        _open.add(self)
+        _ends.update(ends)
 
     def listen(self, at_end: Callable[[], object] = tuple) -> None:
         threading.Thread(target=self._listen, args=(at_end,), daemon=True).start()
@@ -36,8 +46,8 @@ class Channel:
         data = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
         left = memoryview(len(data).to_bytes(8) + data)
         with suppress(OSError):
-            while left and self._writing is not None:
-                left = left[os.write(self._writing, left) :]
+            while left and not self._writing.closed:
+                left = left[self._writing.write(left) :]
 
     def receive(self, seconds: float = float("inf")) -> Any:
         """The next message of an inbox that is not shared. Raises TimeoutError or EOFError."""
@@ -51,17 +61,12 @@ class Channel:
         raise TimeoutError
 
     def hang_up(self) -> None:
-        writing, self._writing = self._writing, None
-        if writing is not None:
-            os.close(writing)
-        if self._reading is None:
-            _open.discard(self)
+        self._writing.close()
 
     def _listen(self, at_end: Callable[[], object]) -> None:
-        with suppress(EOFError, OSError, MemoryError):
+        with self._reading, suppress(EOFError, OSError, MemoryError):
             self._read_messages()
         at_end()
-        self._stop_reading()
         self.ended.set()
         self.inbox.put((self, None))
 
@@ -69,29 +74,19 @@ class Channel:
         while True:
             self.inbox.put((self, self._read(int.from_bytes(self._read(8)))))
 
-    def _read(self, size: int) -> bytes:
-        assert self._reading is not None
-        parts = []
-        while size:
-            parts.append(os.read(self._reading, min(size, 1 << 16)))
-            if not parts[-1]:
+    def _read(self, size: int) -> bytearray:
+        data = bytearray()
+        while len(data) < size:
+            if not (part := self._reading.read(min(size - len(data), 1 << 16))):
                 raise EOFError
-            size -= len(parts[-1])
-        return b"".join(parts)
-
-    def _stop_reading(self) -> None:
-        reading, self._reading = self._reading, None
-        if reading is not None:
-            os.close(reading)
-        if self._writing is None:
-            _open.discard(self)
+            data += part
+        return data
 
 
 def _close_inherited() -> None:
     """A forked copy of a pipe would hide from each end that the other has gone."""
-    for channel in list(_open):
-        channel.hang_up()
-        channel._stop_reading()
+    for end in list(_ends):
+        end.close()
 
 
 if sys.platform != "win32":

@@ -16,9 +16,10 @@ import time
 from collections.abc import Mapping
 from contextlib import suppress
 from importlib import import_module
+from io import FileIO
 from typing import NoReturn
 
-from pyport.core.channel import Channel, Inbox
+from pyport.core.channel import Channel, Inbox, pipes
 
 START_SECONDS = 120
 _ROOT = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
@@ -48,12 +49,13 @@ class Child(Channel):
         inbox: Inbox | None = None,
         grandchild: bool = False,
     ) -> None:
-        (reading, their_writing), (their_reading, writing) = os.pipe(), os.pipe()
-        super().__init__(reading, writing, inbox)
+        ours, (their_reading, their_writing) = pipes()
+        super().__init__(ours, inbox)
         self.folder = folder or os.path.abspath(tempfile.mkdtemp(prefix="pyport-"))
         self._process: subprocess.Popen[bytes] | None = None
-        try:
-            _living.add(self)
+        _living.add(self)
+        with their_reading, their_writing:
+            self.listen()
             self._process = subprocess.Popen(
                 [sys.executable, "-P", "-c", _BOOT, module, self.folder, _ROOT],
                 cwd=self.folder,
@@ -67,10 +69,6 @@ class Child(Channel):
                 process_group=0 if grandchild else None,
                 creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
             )
-        finally:
-            os.close(their_reading)
-            os.close(their_writing)
-            self.listen()
 
     @property
     def alive(self) -> bool:
@@ -175,7 +173,7 @@ def _live(module: str, folder: str) -> NoReturn:
             os._exit(0)
 
     os.write(1, _GREETING)
-    parent = Channel(os.dup(0), os.dup(1))
+    parent = Channel((FileIO(os.dup(0)), FileIO(os.dup(1), "w")))
     null = os.open(os.devnull, os.O_RDWR)
     os.dup2(null, 0)
     os.dup2(null, 1)

@@ -15,14 +15,18 @@ import pytest
 
 from pyport.python.processes.isolation import NO_FORK, cores, run_isolated, warm
 
+HELPERS = {"fresh": [], "fork": []}
+
 
 @pytest.fixture(autouse=True, params=["fresh", "fork"] if sys.platform == "linux" else ["fresh"])
 def mode(request, monkeypatch):
     monkeypatch.setenv(NO_FORK, "1" if request.param == "fresh" else "")
+    monkeypatch.setattr("pyport.python.processes.isolation._idle", HELPERS[request.param])
 
 
 def run(*jobs, seconds=30, **options):
-    return sorted(run_isolated(jobs, seconds, **options))
+    """For jobs that share nothing."""
+    return sorted(run_isolated([lambda _, job=job: job() for job in jobs], seconds, **options))
 
 
 def has_ended(pid):
@@ -39,7 +43,7 @@ def has_ended(pid):
 def test_closures_get_what_is_shared_and_give_all_their_answers():
     warm("json")
     jobs = [lambda shared, k=k: (k, len(shared)) for k in range(4)]
-    outcomes = run(*jobs, shared=bytes(3_000_000))
+    outcomes = sorted(run_isolated(jobs, 30, shared=bytes(3_000_000)))
     assert outcomes == [(k, [k, 3_000_000], False, True, None) for k in range(4)]
 
 
@@ -87,10 +91,10 @@ def test_jobs_are_drawn_as_needed_and_may_add_to_the_preload():
         for k in range(cores() + 3):
             drawn.append(k)
             preload.add("colorsys")
-            yield lambda: ["colorsys" in sys.modules]
+            yield lambda _: ["colorsys" in sys.modules]
 
     outcomes = run_isolated(jobs(), 30, preload)
-    assert next(outcomes).answers == [True] and len(drawn) == cores() + 1
+    assert next(outcomes).answers == [True] and len(drawn) == cores()
     assert len(list(outcomes)) == cores() + 2
 
 
@@ -125,9 +129,14 @@ def test_each_kind_of_fault_costs_only_its_own_job():
         yield 1
         os._exit(3)
 
-    lock, unloadable = threading.Lock(), Unloadable()
+    unloadable = Unloadable()
     *faults, died, sound = run(
-        lambda: 1 / 0, lambda: [lock], lambda: [unloadable], lambda: [Unloadable()], dies, list
+        lambda: 1 / 0,
+        lambda: [threading.Lock()],
+        lambda: [unloadable],
+        lambda: [Unloadable()],
+        dies,
+        list,
     )
     names = ["ZeroDivisionError", "cannot pickle", "not a number", "not a number"]
     for outcome, name in zip(faults, names, strict=True):
@@ -160,7 +169,7 @@ def test_what_a_job_starts_ends_with_it(dies):
 def test_a_run_that_is_abandoned_ends_its_jobs(tmp_path):
     flag = tmp_path / "pid"
 
-    def endless():
+    def endless(_):
         flag.with_name("part").write_text(str(os.getpid()))
         flag.with_name("part").rename(flag)
         yield time.sleep(1000)
@@ -205,7 +214,7 @@ def test_a_script_needs_no_guard_and_leaves_nothing(tmp_path):
         "import sys\n"
         "from pyport.python.processes.isolation import run_isolated, warm\n"
         "warm()\n"
-        "def job(): yield 7\n"
+        "def job(_): yield 7\n"
         "print(*[o.answers for o in run_isolated([job], 30)], 'numpy' in sys.modules)\n"
     )
     (tmp_path / "script/sitecustomize.py").write_text("print('hello', flush=True)")

@@ -14,12 +14,12 @@ from typing import Any, NamedTuple
 
 from pyport.core.children import Child
 
-# A job yields its answers one by one, so that the first ones are left if its process dies.
-Job = Callable[..., Iterable[Any]]
+# A job is called with what all the jobs share. It yields its answers one by one, so that the first
+# ones are left if its process dies.
+Job = Callable[[Any], Iterable[Any]]
 
 NO_FORK = "PYPORT_NO_FORK"  # set this variable to run on Linux as on macOS and Windows
 SETTINGS = {"MPLBACKEND": "agg", "PYTHONHASHSEED": "0"}
-_NOTHING: Any = object()
 
 
 class Outcome(NamedTuple):
@@ -36,7 +36,7 @@ class Setting(NamedTuple):
     seconds: float
     path: list[str]
     environment: dict[str, str]
-    arguments: bytes  # a pickled tuple
+    shared: bytes  # pickled
 
 
 class Order(NamedTuple):
@@ -48,7 +48,7 @@ class Order(NamedTuple):
     job: bytes | None = None
 
 
-_idle: dict[bool, list[Child]] = {True: [], False: []}  # helpers, by whether they fork
+_idle: list[Child] = []  # helpers
 
 
 def cores() -> int:
@@ -57,40 +57,29 @@ def cores() -> int:
     return os.cpu_count() or 1
 
 
-def forks() -> bool:
-    return sys.platform == "linux" and not os.environ.get(NO_FORK)
-
-
 def warm(*preload: str) -> None:
     """Have a helper start and import these modules, without waiting for it."""
     helper = _take_helper()
     helper.send(Order(list(preload)))
-    _idle[forks()].append(helper)
+    _idle.append(helper)
 
 
 def run_isolated(
-    jobs: Iterable[Job], seconds: float, preload: Collection[str] = (), shared: Any = _NOTHING
+    jobs: Iterable[Job], seconds: float, preload: Collection[str] = (), shared: Any = None
 ) -> Iterator[Outcome]:
     """The outcome of each job, as it ends.
 
     seconds: the longest silence between two answers, counted as `time_limit` counts.
     preload: modules to import once for all later jobs. It may grow while jobs are drawn.
-    shared: sent once; if it is given, each job is called with it.
     """
     import cloudpickle
 
-    arguments = cloudpickle.dumps(() if shared is _NOTHING else (shared,))
     path = [os.path.abspath(folder) for folder in sys.path]
-    run = _Run(Setting(seconds, path, dict(os.environ), arguments))
+    run = _Run(Setting(seconds, path, dict(os.environ), cloudpickle.dumps(shared)))
     try:
         for number, job in enumerate(jobs):
-            try:
-                data = cloudpickle.dumps(job)
-            except Exception:
-                yield Outcome(number, [], fault=traceback.format_exc())
-                continue
-            run.send(number, data, preload)
-            while len(run.pending) > cores():  # one more than run, so that no core waits for us
+            run.send(Order(list(preload), None, number, cloudpickle.dumps(job)))
+            if len(run.pending) >= cores():
                 yield from run.outcomes()
         while run.pending:
             yield from run.outcomes()
@@ -100,16 +89,15 @@ def run_isolated(
 
 class _Run:
     def __init__(self, setting: Setting) -> None:
-        self.setting = setting
-        self.pending: dict[int, bytes] = {}
-        self.helper: Child | None = None
-        self.idle = _idle[forks()]
+        self.pending: dict[int, Order] = {}
+        self._setting = setting
+        self._helper: Child | None = None
 
-    def send(self, number: int, job: bytes, preload: Collection[str] = ()) -> None:
-        self.pending[number] = job
-        setting = None if self.helper else self.setting
-        self.helper = self.helper or _take_helper()
-        self.helper.send(Order(list(preload), setting, number, job))
+    def send(self, order: Order) -> None:
+        self.pending[order.number] = order
+        if not self._helper:
+            self._helper, order = _take_helper(), order._replace(setting=self._setting)
+        self._helper.send(order)
 
     def outcomes(self) -> Iterator[Outcome]:
         """The next outcome. If the helper dies, each of its jobs runs once more, alone."""
@@ -117,27 +105,25 @@ class _Run:
             yield outcome
             return
         lost, self.pending = self.pending, {}
-        for number, job in lost.items():
-            self.send(number, job)
+        for number, order in lost.items():
+            self.send(order)
             outcome = self._receive()
             self.pending.clear()
-            yield outcome or Outcome(
-                number, [], fault="The helper process failed or was killed, twice."
-            )
+            yield outcome or Outcome(number, [], fault="The helper failed or was killed, twice.")
 
     def end(self) -> None:
-        if self.helper and self.pending:
-            self.helper.close()
-        elif self.helper:
-            self.idle.append(self.helper)
+        if self._helper and self.pending:
+            self._helper.close()
+        elif self._helper:
+            _idle.append(self._helper)
 
     def _receive(self) -> Outcome | None:
-        assert self.helper
+        assert self._helper
         try:
-            outcome: Outcome = self.helper.receive()
+            outcome: Outcome = self._helper.receive()
         except EOFError:
-            self.helper.close()
-            self.helper = None
+            self._helper.close()
+            self._helper = None
             return None
         del self.pending[outcome.number]
         try:
@@ -149,7 +135,7 @@ class _Run:
 def _take_helper() -> Child:
     with suppress(IndexError):
         while True:
-            helper = _idle[forks()].pop()
+            helper = _idle.pop()
             if helper.alive and os.path.isdir(helper.folder):
                 return helper
             helper.close()

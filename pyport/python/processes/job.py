@@ -44,7 +44,7 @@ def prepare(order: Order) -> None:
             gc.enable()
     if order.setting:
         with suppress(Exception):
-            _load(order.setting.arguments)
+            _load(order.setting.shared)
 
 
 def run(order: Order, helper: Channel, folder: str) -> None:
@@ -67,10 +67,10 @@ def run(order: Order, helper: Channel, folder: str) -> None:
         )
         warnings.simplefilter("ignore")
         np.seterr(all="ignore")
-        job, arguments = pickle.loads(order.job), _load(order.setting.arguments)
+        job, shared = pickle.loads(order.job), _load(order.setting.shared)
         confine(psutil.Process().memory_info().vms + PORT_MEMORY)
         helper.send((News.STARTED, os.getpid()))
-        for answer in job(*arguments):
+        for answer in job(shared):
             helper.send((News.ANSWER, cloudpickle.dumps(answer)))
     except BaseException:
         helper.send((News.ENDED, traceback.format_exc()))
@@ -88,5 +88,5 @@ def serve(helper: Channel) -> None:
 
 
 @lru_cache(maxsize=1)
-def _load(arguments: bytes) -> Any:
-    return pickle.loads(arguments)
+def _load(shared: bytes) -> Any:
+    return pickle.loads(shared)
