@@ -126,7 +126,7 @@ _WORDS: dict[Cause, tuple[str, Callable[[_Facts], str]]] = {
             + "."
         ),
     ),
-    ScriptCause.LOST: ("", lambda f: f"That leaves nothing for Octave's {_result(f['result'])}."),
+    ScriptCause.LOST: ("", lambda f: f"The port has no value for Octave's {_result(f['result'])}."),
     ScriptCause.STOOD_IN: (
         "needs a person",
         lambda _: (

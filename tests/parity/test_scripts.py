@@ -236,6 +236,16 @@ FAULTY = {
         "e = np.array([1, 2]) / 9; print(e)\ne = np.array([1, 2]) / 11",
         3,
     ),
+    "in a function whose answer is dropped": (
+        "spread",
+        f"def run(A):\n    spread = {WRONG}\n    return spread\n{CENTRE}run(A)",
+        4,
+    ),
+    "the nearer of two": (
+        "spread",
+        f"{CENTRE}spread = np.ptp(A, 0) * 7.5; print(spread)\nspread = {WRONG}; print(spread)",
+        4,
+    ),
     "a field": ("tree", "s = {'centre': A.mean(0), 'name': 'abc'.title()}", 3),
 }
 
@@ -257,6 +267,7 @@ UNSETTLED = {
         f"{CENTRE}s = {RIGHT}; spread = np.ptp(A, 0) / 7; print(s, spread)",
         "may mean spread",
     ),
+    "only a start": ("spread", f"{CENTRE}spread = np.zeros(2)", "no counterpart"),
     "after an exit": ("spread", f"{CENTRE}exit()\nspread = {RIGHT}", "no counterpart"),
     "a size by chance": (
         "count",
@@ -313,6 +324,11 @@ FAILING = {
     "after a right value": (f"{CENTRE}spread = {RIGHT}\nspread = spread.as_matrix()", 4),
     "renamed": (f"{CENTRE}\ns = A.std(axes=0)\nprint(s)", 4),
     "in main": (in_main(f"{CENTRE}spread = {RIGHT}\nspread = undefined(spread)"), 5),
+    "in a call that would fill it": (
+        f"def fill(out):\n    out += A.std(axes=0)\n{CENTRE}spread = np.zeros(2)\n"
+        "done = fill(spread); print(spread)",
+        4,
+    ),
     "syntax": (f"{CENTRE}\nprint spread", 4),
 }
 

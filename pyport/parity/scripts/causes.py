@@ -27,10 +27,12 @@ class ScriptCause(Cause):
 
     # A result is not settled. Each has: result.
     MISSING = auto()  # and the nearest, if any: python, difference
-    CONTESTED = auto()  # python, rival
-    TYPED = auto()  # python
-    CHANCE = auto()  # python
-    LOST = auto()
+    CONTESTED = auto()  # python agrees, but rival has the better claim, and does not
+    TYPED = auto()  # python agrees, but is written out in the source
+    CHANCE = auto()  # python agrees, but many a variable might
+    LOST = auto()  # to a statement that failed
+
+    # Why a statement failed, or the whole run.
     STOOD_IN = auto()
     NO_DATA = auto()  # error
     STOPPED = auto()  # seconds

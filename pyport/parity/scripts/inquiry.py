@@ -3,21 +3,22 @@
 import ast
 import copy
 import math
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 
 from pyport.core.causes import PortCause
 from pyport.core.explanation import Evidence, Explanation, Fault, Lead, Lesson, Parting
 from pyport.core.findings import Finding
+from pyport.core.names import Synonyms
 from pyport.core.results import Result
 from pyport.core.runs import Step
 from pyport.explain.drafts import Drafts, Edit, Edits
 from pyport.explain.evidence import evidence_of
-from pyport.explain.mending import Mender, Standing
+from pyport.explain.mending import Cure, Mender, Standing
 from pyport.explain.pairing import Pairing
 from pyport.explain.parting import first_parting
 from pyport.explain.patches import changes
@@ -25,7 +26,7 @@ from pyport.explain.places import octave_place
 from pyport.idioms.entry import Idiom
 from pyport.idioms.matching import MISSING_COPY, REPAIRS
 from pyport.idioms.slips import LOOSE, REMOVED
-from pyport.parity.scripts.tally import Fate
+from pyport.parity.scripts.causes import ScriptCause
 from pyport.parity.scripts.verdict import Examined
 from pyport.python.edits import Code, Overlap
 from pyport.python.scripts.observer import Observation
@@ -35,6 +36,7 @@ from pyport.python.source import Source, parse
 from pyport.python.tracing import Enough, Probes, Traced, Tracer
 
 SETTING = Idiom("other setting", "The port sets a number otherwise than the Octave script does.")
+_WRONG = Finding(PortCause.WRONG_VALUE)
 
 Rerun = Callable[[Mapping[str, Source]], Examined]  # with these in place of their files
 
@@ -44,22 +46,22 @@ class Inquiry:
 
     cases = (0,)
 
-    def __init__(self, examined: Examined, rerun: Rerun) -> None:
-        self._examined, self._rerun, self._sources = examined, rerun, examined.sources
-        self._reference = examined.script.reference
-        self._drafted: dict[frozenset[Edit], Examined] = {frozenset(): examined}
-        self._standings: dict[frozenset[Edit], Standing | None] = {}
-        # For a result that no value passes for, those that it might be are tried.
-        self._suspects = {
-            pair.octave: [pair.python] if pair.python else [] for pair in examined.wrong
-        }
+    def __init__(self, examined: Examined, rerun: Rerun, synonyms: Synonyms) -> None:
+        self._examined, self._rerun, self._synonyms = examined, rerun, synonyms
+        self._sources = examined.sources
+        # The results to mend, each with the values that are meant for it, or might be.
+        self._suspects = {p.octave: [p.python] for p in examined.wrong if p.python}
         for pair in examined.open:
-            if examined.crash and pair.fate is not Fate.DIFFERS:
+            if examined.crash and pair.unsettled:
                 self._suspects[pair.octave] = []
-            elif pair.fate is Fate.MISSING and not pair.octave.is_plain:
+            elif pair.unsettled is ScriptCause.MISSING and not pair.octave.is_plain:
                 strays = examined.tally.strays(pair.octave)
-                if strays := strays or ([pair.python] if pair.python else []):
-                    self._suspects[pair.octave] = strays
+                if strays or pair.python:
+                    self._suspects[pair.octave] = strays or [*filter(None, [pair.python])]
+        ends = [one for suspects in self._suspects.values() for one in suspects]
+        behind = statements_behind(ends, self._sources)
+        everything = top_statements(self._sources)
+        self._drafts = Drafts(self._sources, everything if examined.crash else behind)
 
     def placed(self, explanation: Explanation, *, quick: bool) -> Explanation:
         """At the first value that differs, of those that the first wrong result comes from."""
@@ -76,13 +78,13 @@ class Inquiry:
         python = parting.places[parting.origin]
         if python == explanation.python and not parting.turn:
             return explanation
-        octave = octave_place(self._reference, *parting.octave[:2])
+        octave = octave_place(self._examined.script.reference, *parting.octave[:2])
         return Explanation(python, octave, parting)
 
     def evidence(self, parting: Parting | None) -> Evidence:
         examined = self._examined
         results = [pair.python for pair in (*examined.wrong, *examined.pairs) if pair.python]
-        script = examined.run.program.script.file
+        script = examined.run.file
         scope = next((one.origin.scope for one in results if one.file == script), Scope(script))
         return evidence_of(self._pairing(self._traced(scope)), self._sources, [scope], parting)
 
@@ -106,30 +108,15 @@ class Inquiry:
         self._convict(after)
         if examined.wrong[:1] != first:
             placed = examined.verdict(Result("", "")).explanation
-        faults = []
-        for edits, findings in mending.cures:
-            places = tuple(dict.fromkeys(self._sources[e.file].place(e.line) for e in edits))
-            lesson = Lesson(edits[0].idiom.name, edits[0].idiom.note)
-            faults.append(
-                Fault(places, None, findings or (Finding(PortCause.WRONG_VALUE),), lesson)
-            )
-        explanation = replace(placed, faults=tuple(faults))
-        # The line to look at is that of the repair which settles the result that the verdict names.
-        lead = (
-            examined.crash[0] if examined.crash else (examined.wrong or examined.open)[0]
-        ).octave
-        if all(pair.octave is not lead for pair in after.open):
-            fewer = (tuple(e for e in mending.edits if e not in c.edits) for c in mending.cures)
-            needed = [lead.key in self._flaws_with(edits) for edits in fewer]
-            lines = [
-                line for f, is_so in zip(faults, needed, strict=True) if is_so for line in f.lines
-            ]
-            if lines and placed.python not in lines:
-                explanation = replace(explanation, python=lines[0])
+        explanation = replace(placed, faults=tuple(map(self._fault, mending.cures)))
+        # Once the result that the verdict names is settled, the line to look at is a repair's.
+        lead = examined.crash[0] if examined.crash else (examined.wrong or examined.open)[0]
+        lines = [line for fault in explanation.faults for line in fault.lines]
+        if placed.python not in lines and all(p.octave is not lead.octave for p in after.open):
+            explanation = replace(explanation, python=lines[0])
         if after.open:
             return explanation
-        home = examined.run.program.workspace.home
-        made, folder = changes(self._sources, self._drafts.texts(mending.edits), home)
+        made, folder = changes(self._sources, self._drafts.texts(mending.edits), examined.run.home)
         return replace(explanation, changes=made, folder=folder)
 
     def cost(self, case: int) -> float:
@@ -137,34 +124,20 @@ class Inquiry:
         return 2
 
     def standing(self, edits: Edits, case: int) -> Standing | None:
-        if frozenset(edits) not in self._standings:
-            self._standings[frozenset(edits)] = self._standing(edits)
-        return self._standings[frozenset(edits)]
-
-    def _flaws_with(self, edits: Edits) -> Collection[str]:
-        standing = self.standing(edits, 0)
-        return standing.flaws if standing else ()
-
-    def _standing(self, edits: Edits) -> Standing | None:
         draft = self._draft(edits)
         if not draft:
             return None
-        known = {pair.octave for pair in self._examined.open} - self._suspects.keys()
+        before = self._examined
+        known = {pair.octave for pair in before.open} - self._suspects.keys()
         pairs = [pair for pair in draft.open if pair.octave not in known]
-        if draft.crash and pairs and (self._examined.crash or draft.run.skips):
+        if draft.crash and pairs and (before.crash or draft.run.failures):
             crash = draft.crash[1]
             return Standing({pair.octave.key: crash for pair in pairs}, crash)
-        flaws = {
-            pair.octave.key: draft.finding(pair)
-            if pair.fate is Fate.DIFFERS
-            else Finding(PortCause.WRONG_VALUE)
-            for pair in pairs
-        }
         # With one run to go by, an edit may reach the right result by spoiling what was right.
-        before = self._examined
-        fails_more = not before.crash and len(draft.run.skips) > len(before.run.skips)
+        fails_more = not before.crash and len(draft.run.failures) > len(before.run.failures)
         if fails_more or before.tally.confirmed - draft.tally.confirmed:
             return None
+        flaws = {p.octave.key: _WRONG if p.unsettled else draft.finding(p) for p in pairs}
         return Standing(flaws, None, sum(1 + math.log1p(min(pair.gap, 1e300)) for pair in pairs))
 
     def directed(self, edits: Edits, case: int, standing: Standing) -> list[Edit]:
@@ -185,7 +158,7 @@ class Inquiry:
                     numbers = [
                         value.value.item()
                         for value in examined.script.values
-                        if examined.synonyms.same_variable(value.variable, one.variable)
+                        if self._synonyms.same_variable(value.variable, one.variable)
                         if isinstance(value.value, np.ndarray) and value.size == 1
                         if value not in examined.script.results
                     ]
@@ -198,32 +171,26 @@ class Inquiry:
         """A result that was missing, and that the edits bring, was there with a wrong value."""
         examined = self._examined
         for k, (before, now) in enumerate(zip(examined.pairs, after.pairs, strict=True)):
-            if before.fate is Fate.MISSING and now.fate is Fate.AGREES and (new := now.python):
+            if before.unsettled is ScriptCause.MISSING and now.agrees and (new := now.python):
                 suspects = self._suspects.get(before.octave, [])
                 if same := [one for one in suspects if one.variable == new.variable]:
                     old = min(same, key=lambda one: abs(one.line - new.line))
                     examined.pairs[k] = examined.tally.pair(before.octave, old)
 
-    @cached_property
-    def _steps(self) -> list[Observation]:
-        return steps_to([one for suspects in self._suspects.values() for one in suspects])
-
-    @cached_property
-    def _drafts(self) -> Drafts:
-        if self._examined.crash:
-            return Drafts(self._sources, top_statements(self._sources))
-        return Drafts(self._sources, statements_behind(self._steps, self._sources))
+    def _fault(self, cure: Cure) -> Fault:
+        places = tuple(dict.fromkeys(self._sources[e.file].place(e.line) for e in cure.edits))
+        idiom = cure.edits[0].idiom
+        return Fault(places, None, cure.findings or (_WRONG,), Lesson(idiom.name, idiom.note))
 
     def _draft(self, edits: Edits) -> Examined | None:
-        key = frozenset(edits)
-        if key not in self._drafted:
-            try:
-                texts = self._drafts.texts(edits).items()
-                sources = {f: _with(self._sources[f], code, parse(code)) for f, code in texts}
-            except (SyntaxError, Overlap):
-                return None
-            self._drafted = {frozenset(): self._examined, key: self._rerun(self._sources | sources)}
-        return self._drafted[key]
+        if not edits:
+            return self._examined
+        try:
+            texts = self._drafts.texts(edits).items()
+            sources = {f: _with(self._sources[f], code, parse(code)) for f, code in texts}
+        except (SyntaxError, Overlap):
+            return None
+        return self._rerun(self._sources | sources)
 
     def _traced(self, scope: Scope, swap: Step | None = None) -> Traced:
         source = self._sources[scope.file]
@@ -244,7 +211,7 @@ class Inquiry:
             if pair.python and pair.octave.is_last
         }
         outputs = {site: wrong[site[:3]] for site in traced.nodes if site[:3] in wrong}
-        return Pairing(examined.script.trace, traced, examined.synonyms, outputs)
+        return Pairing(examined.script.trace, traced, self._synonyms, outputs)
 
 
 def _with(source: Source, code: str, tree: ast.Module) -> Source:

@@ -16,7 +16,7 @@ from pyport.parity.scripts.inquiry import Inquiry
 from pyport.parity.scripts.verdict import Examined
 from pyport.parity.scripts.wanted import Script
 from pyport.python.finding import Work
-from pyport.python.program import Workspace
+from pyport.python.program import Program, Workspace
 from pyport.python.scripts.whole import WholeRun
 from pyport.python.source import Source
 
@@ -40,16 +40,20 @@ def judge_script(
     blank, seconds = replace(blank, definition=source.place(1)), options.seconds
 
     def examine(sources: Mapping[str, Source]) -> Examined:
-        run = WholeRun(workspace, source, work.folder, seconds, sources)
-        return Examined(script, run, synonyms, allowed)
+        program = Program(workspace, sources.get(source.file, source), seconds)
+        program.sources.update(sources)
+        run = WholeRun(program, work.folder, seconds, script.most_numbers)
+        return Examined(script, run, allowed)
 
     examined = examine({})
     result = examined.verdict(blank)
     yield result
-    if not examined.run.skips:  # an edit may make a loop endless
+    if not examined.run.failures:  # an edit may make a loop endless
         seconds = min(seconds, 1 + 5 * examined.run.seconds)
     try:
-        yield from _explained(result, blank, examined, Inquiry(examined, examine), options)
+        if options.evidence or options.explain and examined.open:
+            inquiry = Inquiry(examined, examine, synonyms)
+            yield from _explained(result, blank, examined, inquiry, options)
     except Exception:
         fault = Finding(PortCause.EXPLAINER_FAULT, {"traceback": traceback.format_exc()})
         yield replace(result, findings=(*result.findings, fault))
@@ -58,7 +62,6 @@ def judge_script(
 def _explained(
     result: Result, blank: Result, examined: Examined, inquiry: Inquiry, options: Options
 ) -> Iterator[Result]:
-    causes = {finding.cause for finding in result.findings}
     quick = examined.run.seconds < options.seconds / 4  # enough to be run over and over
     if options.explain and result.verdict == "differ":
         result = replace(result, explanation=inquiry.placed(result.explanation, quick=quick))
@@ -71,7 +74,7 @@ def _explained(
         if explanation.faults:  # which may have shown that a result differs
             result = replace(examined.verdict(blank), explanation=explanation)
             yield result
-    if options.evidence and ScriptCause.STOPPED not in causes:
+    if options.evidence and not result.has(ScriptCause.STOPPED):
         yield replace(result, evidence=inquiry.evidence(result.explanation.parting))
 
 

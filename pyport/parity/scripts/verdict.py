@@ -2,6 +2,7 @@
 
 import ast
 import math
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 
@@ -11,28 +12,21 @@ from pyport.core.compare import TOLERANCE
 from pyport.core.explanation import Explanation, Place
 from pyport.core.findings import Finding
 from pyport.core.limits import OutOfTime
-from pyport.core.names import Synonyms
 from pyport.core.results import Result, Verdict
 from pyport.explain.places import octave_place
 from pyport.parity.scripts.causes import Named, ScriptCause
 from pyport.parity.scripts.counterparts import Counterparts
-from pyport.parity.scripts.tally import Fate, Pair, Tally
+from pyport.parity.scripts.tally import Pair, Tally
 from pyport.parity.scripts.wanted import Script, Wanted
 from pyport.parity.verdict import SOLVER_GAP
-from pyport.python.calls.failures import failure_from, syntax_failure
-from pyport.python.scripts.observer import Observation
+from pyport.python.calls.failures import failure_from
+from pyport.python.scripts.observer import Observation, StoodIn
 from pyport.python.scripts.origins import Role
 from pyport.python.scripts.slices import Statements, statements_behind, top_statements
 from pyport.python.scripts.whole import WholeRun
 from pyport.python.subject import Subject
 from pyport.python.toplevel import Skip
 
-_UNSETTLED = {
-    Fate.MISSING: ScriptCause.MISSING,
-    Fate.CONTESTED: ScriptCause.CONTESTED,
-    Fate.TYPED: ScriptCause.TYPED,
-    Fate.CHANCE: ScriptCause.CHANCE,
-}
 _THE_PORTS = {PortCause.EXCEPTION, PortCause.SYNTAX, PortCause.PYTHON_2, PortCause.NO_BREAK_SPACE}
 _SOLVERS = {"optimize", "integrate", "sklearn"}
 
@@ -40,17 +34,14 @@ _SOLVERS = {"optimize", "integrate", "sklearn"}
 class Examined:
     """One run of a port, held against the Octave script."""
 
-    def __init__(
-        self, script: Script, run: WholeRun, synonyms: Synonyms, allowed: frozenset[Convention]
-    ) -> None:
-        self.script, self.run, self.synonyms, self.allowed = script, run, synonyms, allowed
-        self.sources = run.program.sources
+    def __init__(self, script: Script, run: WholeRun, allowed: frozenset[Convention]) -> None:
+        self.script, self.run, self.sources, self._allowed = script, run, run.sources, allowed
         self.tally = Tally(script, run.observations, allowed)
         self.pairs = self._pairs(self.tally)
 
     @property
     def open(self) -> list[Pair]:
-        return [pair for pair in self.pairs if pair.fate is not Fate.AGREES]
+        return [pair for pair in self.pairs if not pair.agrees]
 
     @property
     def wrong(self) -> list[Pair]:
@@ -59,41 +50,16 @@ class Examined:
         return sorted(wrong, key=lambda pair: pair.gap <= SOLVER_GAP and bool(self._solver([pair])))
 
     def verdict(self, blank: Result) -> Result:
-        compared = (pair for pair in self.pairs if pair.fate in (Fate.AGREES, Fate.DIFFERS))
-        errors = {p.octave.key: p.difference.error for p in compared if p.difference}
+        errors = {p.octave.key: p.difference.error for p in self.pairs if not p.unsettled}
         result = replace(blank, cases=1, errors=errors)
-        if not self.open:
-            return self._agreed(result)
-        verdict: Verdict = "unchecked"
-        if self.crash and (self.crash[1].cause in _THE_PORTS or not self.wrong):
-            pair, failure = self.crash
-            verdict = "error" if failure.cause in _THE_PORTS else "unchecked"
-            findings = [failure, Finding(ScriptCause.LOST, {"result": self._octave(pair.octave)})]
-            place = self.place(failure.file, failure.line)
-        else:
-            pair = (self.wrong or self.open)[0]
-            python = pair.rival or pair.python
-            place = self.place(python.file, python.line) if python else None
-            findings = [*self._conventions(), self.finding(pair)]
-            solver = self._solver(self.wrong or [pair]) if len(findings) == 1 else None
-            if solver and self.wrong and solver.facts["near"] and not self.script.leeway.tolerance:
-                findings.insert(0, solver)
-            else:
-                verdict = "differ" if self.wrong else verdict
-                findings += [solver] if solver else []
-        others = [other for other in self.open if other is not pair]
-        for cause, wrong in ((ScriptCause.ALSO_WRONG, True), (ScriptCause.ALSO_OPEN, False)):
-            if results := [self._octave(p.octave) for p in others if p.is_wrong == wrong]:
-                findings.append(Finding(cause, {"results": results}))
-        explanation = Explanation(place, self._octave(pair.octave).place)
-        findings += self._remarks()
-        return replace(result, verdict=verdict, findings=(*findings,), explanation=explanation)
+        result = self._opposed(result) if self.open else self._agreed(result)
+        return replace(result, findings=(*result.findings, *self._remarks()))
 
     @cached_property
     def crash(self) -> tuple[Pair, Finding] | None:
         """The first failure that a result depends on, with that result."""
         for pair in self.open:
-            if pair.fate is Fate.LOST and pair.python and pair.python.doubt:
+            if pair.unsettled is ScriptCause.LOST and pair.python and pair.python.doubt:
                 return pair, self._failure(pair.python.doubt)
         # A value of another name is taken for a result only if failures explain all that is amiss.
         lost = [self._lost_in_place_of(pair) for pair in self.open]
@@ -101,25 +67,22 @@ class Examined:
 
     def _lost_in_place_of(self, pair: Pair) -> Skip | None:
         """A failure between the counterparts of the results before and after this one."""
-        if pair.python and pair.fate is not Fate.CONTESTED:
+        if pair.python and pair.unsettled is not ScriptCause.CONTESTED:
             return None
-        observations, k = self.run.observations, self.pairs.index(pair)
-        before, after = (
-            [observations.index(p.python) for p in some if p.python in observations and p.python]
-            for some in (self.pairs[:k], self.pairs[k + 1 :])
-        )
-        for place, one in enumerate(observations):
-            between = max(before, default=-1) < place < min(after, default=len(observations))
+        k = self.pairs.index(pair)
+        start = max((p.python.number for p in self.pairs[:k] if p.python), default=-1)
+        end = min((p.python.number for p in self.pairs[k + 1 :] if p.python), default=math.inf)
+        for one in self.run.observations:
+            if one.doubt not in self.run.failures or one.origin.role is Role.PASSED:
+                continue
+            is_a_plot = one.doubt in self.run.stood_in and one.origin.role is not Role.ASSIGNED
             anywhere = isinstance(one.origin.node, ast.Pass)  # a cell that does not parse
-            is_lost = one.doubt in self.run.skips and one.origin.role is not Role.PASSED
-            if is_lost and one.doubt and self.run.is_ours(one.doubt):  # as a rule, a plot
-                is_lost = one.origin.role is Role.ASSIGNED
-            if is_lost and (between or anywhere):
+            if not is_a_plot and (start < one.number < end or anywhere):
                 return one.doubt
         return None
 
     def finding(self, pair: Pair) -> Finding:
-        if pair.fate is Fate.DIFFERS:
+        if not pair.unsettled:
             assert pair.python
             return pair.octave.finding(pair.python.value)
         facts = {
@@ -128,54 +91,67 @@ class Examined:
             "rival": pair.rival and self._python(pair.rival),
             "difference": pair.difference,
         }
-        return Finding(_UNSETTLED.get(pair.fate, ScriptCause.LOST), facts)
-
-    def place(self, file: str, line: int | None) -> Place | None:
-        return self.sources[file].place(line) if line and file in self.sources else None
+        return Finding(pair.unsettled, facts)
 
     def _pairs(self, tally: Tally) -> list[Pair]:
         nodes = (node for source in self.sources.values() for node in ast.walk(source.tree))
         values = (node.value for node in nodes if isinstance(node, ast.Constant))
         literals = {value for value in values if isinstance(value, int | float)}
-        return Counterparts(tally, self.run.program.script.file, literals, self.synonyms).pairs
+        return list(map(Counterparts(tally, self.run.file, literals).pair, self.script.results))
+
+    def _opposed(self, result: Result) -> Result:
+        verdict: Verdict
+        if self.crash and (self.crash[1].cause in _THE_PORTS or not self.wrong):
+            pair, failure = self.crash
+            verdict = "error" if failure.cause in _THE_PORTS else "unchecked"
+            findings = [failure, Finding(ScriptCause.LOST, {"result": self._octave(pair.octave)})]
+            place = self._place(failure.file, failure.line)
+        else:
+            pair = (self.wrong or self.open)[0]
+            verdict, python = "differ" if self.wrong else "unchecked", pair.rival or pair.python
+            place = python and self._place(python.file, python.line)
+            findings = [*self._conventions(), self.finding(pair)]
+            solver = self._solver(self.wrong or [pair]) if len(findings) == 1 else None
+            if solver and self.wrong and solver.facts["near"] and not self.script.leeway.tolerance:
+                verdict, findings = "unchecked", [solver, *findings]
+            elif solver:
+                findings.append(solver)
+        others = [other for other in self.open if other is not pair]
+        for cause, wrong in ((ScriptCause.ALSO_WRONG, True), (ScriptCause.ALSO_OPEN, False)):
+            if results := [self._octave(p.octave) for p in others if p.is_wrong == wrong]:
+                findings.append(Finding(cause, {"results": results}))
+        explanation = Explanation(place, self._octave(pair.octave).place)
+        return replace(result, verdict=verdict, findings=(*findings,), explanation=explanation)
 
     def _agreed(self, result: Result) -> Result:
-        pairs = self.pairs
-        count = sum(pair.difference.compared for pair in pairs if pair.difference)
         if names := self.script.too_large:
-            too_large = Finding(ScriptCause.TOO_LARGE, {"names": names})
-            return replace(result, findings=(too_large, *self._remarks()))
+            return replace(result, findings=(Finding(ScriptCause.TOO_LARGE, {"names": names}),))
+        count = sum(pair.difference.compared for pair in self.pairs)
         if not count:
-            cause = PortCause.NOTHING_COMPARED if pairs else ScriptCause.NO_RESULTS
-            return replace(result, findings=(Finding(cause), *self._remarks()), errors={})
+            cause = PortCause.NOTHING_COMPARED if self.pairs else ScriptCause.NO_RESULTS
+            return replace(result, findings=(Finding(cause),), errors={})
         loose = max(result.errors.values()) > TOLERANCE
-        used = frozenset(convention for pair in pairs for convention in pair.conventions)
-        allowed = Allowance(used, self.script.leeway.tolerance if loose else None)
-        findings = self._remarks()
-        return replace(
-            result, verdict="match", compared=count, allowed=allowed, findings=(*findings,)
-        )
+        allowed = Allowance(_needed(self.pairs), self.script.leeway.tolerance if loose else None)
+        return replace(result, verdict="match", compared=count, allowed=allowed)
 
-    def _remarks(self) -> list[Finding]:
-        agreed = [pair for pair in self.pairs if pair.fate is Fate.AGREES]
-        pairs = [(self._octave(p.octave), self._python(p.python)) for p in agreed if p.python]
-        remarks = [Finding(ScriptCause.PAIRED, {"pairs": pairs})] if pairs else []
+    def _remarks(self) -> Iterator[Finding]:
+        agreed = [(p.octave, p.python) for p in self.pairs if p.agrees and p.python]
+        if pairs := [(self._octave(octave), self._python(python)) for octave, python in agreed]:
+            yield Finding(ScriptCause.PAIRED, {"pairs": pairs})
         if left_out := self.script.left_out:
-            remarks.append(Finding(ScriptCause.NOT_COMPARED, {"left_out": left_out}))
-        for skip in () if self.crash else self.run.skips[:1]:
-            failure = self._failure(skip)
+            yield Finding(ScriptCause.NOT_COMPARED, {"left_out": left_out})
+        if self.run.failures and not self.crash:
+            failure = self._failure(self.run.failures[0])
             if failure.cause is not ScriptCause.STOOD_IN:
-                facts = {"place": self.place(failure.file, failure.line), "finding": failure}
-                remarks.append(Finding(ScriptCause.FAILS_ASIDE, facts))
-        return remarks
+                facts = {"place": self._place(failure.file, failure.line), "finding": failure}
+                yield Finding(ScriptCause.FAILS_ASIDE, facts)
 
     def _conventions(self) -> list[Finding]:
         """Those that would settle every result that differs, if they were allowed."""
         pairs = self._pairs(Tally(self.script, self.run.observations, frozenset(Convention)))
-        used = frozenset(convention for pair in pairs for convention in pair.conventions)
-        if not self.wrong or used <= self.allowed or any(pair.is_wrong for pair in pairs):
+        if not self.wrong or _needed(pairs) <= self._allowed or any(p.is_wrong for p in pairs):
             return []
-        return [Finding(PortCause.CONVENTION, {"conventions": used})]
+        return [Finding(PortCause.CONVENTION, {"conventions": _needed(pairs)})]
 
     def _solver(self, pairs: list[Pair]) -> Finding | None:
         gap = max(pair.gap for pair in pairs)
@@ -185,37 +161,28 @@ class Examined:
 
     def _is_solved(self, value: Observation) -> bool:
         """Whether a solver is behind it. Of Octave's, it is known only that the script has one."""
-
-        def has_a_solver(statements: Statements) -> bool:
-            imports = [n for _, n in statements if isinstance(n, ast.Import | ast.ImportFrom)]
-            modules = [getattr(node, "module", None) or "" for node in imports]
-            names = [*modules, *(alias.name for node in imports for alias in node.names)]
-            return any(_SOLVERS.intersection(name.split(".")) for name in names)
-
-        if has_a_solver(top_statements(self.sources)):
-            return has_a_solver(statements_behind([value], self.sources))
+        if _import_a_solver(top_statements(self.sources)):
+            return _import_a_solver(statements_behind([value], self.sources))
         return self.script.reference.solver
 
     def _failure(self, skip: Skip) -> Finding:
-        file, line, error = skip.file, skip.line, skip.error
-        if file in self.sources and (
-            broken := [b for b in self.sources[file].broken if b[0] == line]
-        ):
-            return syntax_failure(file, broken[0])
+        error = skip.error
         failure = failure_from(error, Subject("", print, self.sources, {}))
-        failure = failure if failure.line else replace(failure, file=file, line=line)
-        if failure.cause is PortCause.MISSING_GLOBAL:
-            failure = replace(
-                failure, cause=PortCause.EXCEPTION, facts={"error": f"NameError: {error}"}
-            )
+        failure = failure if failure.line else replace(failure, file=skip.file, line=skip.line)
         if isinstance(error, OutOfTime):
             return replace(failure, cause=ScriptCause.STOPPED)
+        if failure.cause is PortCause.MISSING_GLOBAL:  # which is worded for a function
+            facts = {"error": f"NameError: {error}"}
+            failure = replace(failure, cause=PortCause.EXCEPTION, facts=facts)
         if failure.cause is not PortCause.EXCEPTION:
             return failure
-        if self.run.is_ours(skip):
+        if isinstance(error, StoodIn) or skip in self.run.stood_in:
             return replace(failure, cause=ScriptCause.STOOD_IN)
         missing = isinstance(error, FileNotFoundError)
         return replace(failure, cause=ScriptCause.NO_DATA) if missing else failure
+
+    def _place(self, file: str, line: int | None) -> Place | None:
+        return self.sources[file].place(line) if line and file in self.sources else None
 
     def _octave(self, value: Wanted) -> Named:
         reference = self.script.reference
@@ -223,4 +190,15 @@ class Examined:
         return Named(value.variable, place, value.whole.variable if value.whole else "")
 
     def _python(self, value: Observation) -> Named:
-        return Named(value.variable, self.place(value.file, value.line))
+        return Named(value.variable, self._place(value.file, value.line))
+
+
+def _needed(pairs: list[Pair]) -> frozenset[Convention]:
+    return frozenset(convention for pair in pairs for convention in pair.conventions)
+
+
+def _import_a_solver(statements: Statements) -> bool:
+    imports = [node for _, node in statements if isinstance(node, ast.Import | ast.ImportFrom)]
+    names = [getattr(node, "module", None) or "" for node in imports]
+    names += [alias.name for node in imports for alias in node.names]
+    return any(_SOLVERS.intersection(name.split(".")) for name in names)

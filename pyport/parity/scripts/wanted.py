@@ -26,7 +26,7 @@ class Wanted:
     """One value of the Octave script."""
 
     variable: str  # empty for an expression that is printed
-    line: int | None  # where it is assigned, or else printed
+    line: int  # where it is assigned, or else printed; 0 if that is not known
     value: Value
     noise: Array | None
     script: "Script"
@@ -105,7 +105,7 @@ class Script:
         noises = dict(zip(reference.outputs, run.noise, strict=False))
         outputs = {k: self._output(k, value, noises.get(k)) for k, value in self._finals.items()}
         results = [outputs[name] for name in reference.results if name in outputs]
-        self.results = sorted(results, key=lambda result: result.line or 0)
+        self.results = sorted(results, key=lambda result: result.line)
         unkept = {name: why.cause for name, why in reference.left_out.items()}
         self.too_large = [n for n in reference.results if unkept.get(n) is OctaveCause.TOO_LARGE]
         names = {key: site.variable or key for key, site in reference.printed.items()}
@@ -116,6 +116,7 @@ class Script:
         }
         self.values = [*outputs.values(), *self._steps]
         self.variables = {value.variable for value in self.values} - {""}
+        self.most_numbers = max(self._sizes, default=0)  # in any one array
 
     def is_plain(self, value: Any) -> bool:
         """Whether another variable could well have this value by chance, as a 0, a 1 or a size."""
@@ -131,14 +132,14 @@ class Script:
         variable, until = (site.variable, site.line) if site else (key, math.inf)
         steps = [step for step in self.trace if step.site.variable == variable]
         before = [step for step in steps if step.site.line <= until]
-        line = before[-1].site.line if before else site and site.line
-        itself = Wanted(variable, line or None, value, noise, self, None, key)
+        line = before[-1].site.line if before else site.line if site else 0
+        itself = Wanted(variable, line, value, noise, self, None, key)
         if not site or not isinstance(value, np.ndarray):
             return itself
         final = self._finals.get(variable) if len(before) == len(steps) else None
         whole = before[-1].value if before and final is None else final
         if whole is not None and not identical(whole, value):
-            part_of = Wanted(variable, line or None, whole, None, self)
+            part_of = Wanted(variable, line, whole, None, self)
             return replace(itself, variable="", line=site.line, whole=part_of)
         if before and before[-1].shape != value.shape:  # a part of what was too large to keep
             return replace(itself, variable="", line=site.line)

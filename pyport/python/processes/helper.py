@@ -123,7 +123,8 @@ class Helper:
     def _obey(self, order: Order) -> None:
         self._setting = order.setting or self._setting
         if not order.job:
-            return self._prepare(order)
+            self._prepare(order)
+            return
         assert self._setting
         try:
             channel = self._start(order._replace(setting=self._setting))
@@ -134,7 +135,8 @@ class Helper:
     def _prepare(self, order: Order) -> None:
         """Have the imports done where the next job's process will find them."""
         if _FORKS:
-            return job.prepare(order)
+            job.prepare(order)
+            return
         if not (self._spare and self._spare.alive):
             self._spare = Child(job.__name__, os.environ, inbox=self._inbox, grandchild=True)
         self._spare.send(Order(order.preload))

@@ -5,7 +5,8 @@ import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import count
 from types import ModuleType
 from typing import Any
 
@@ -17,7 +18,6 @@ from pyport.python.scripts.origins import OBSERVER, Origin, Role, Scope
 from pyport.python.toplevel import Skip
 
 MAX_VERSIONS = 20  # of one place; past that, it is part of an iteration and only its last counts
-MAX_NUMBERS = 5_000_000
 MAX_ITEMS = 10_000
 
 
@@ -27,6 +27,7 @@ class StoodIn(Exception):
 
 @dataclass(eq=False)
 class Observation:
+    number: int  # later ones have higher numbers
     origin: Origin
     variable: str  # empty for an expression
     value: Any  # a copy: an array, text, None, or a dict or list of these
@@ -46,6 +47,11 @@ class Observation:
     def line(self) -> int:
         return self.origin.node.lineno
 
+    @property
+    def is_final(self) -> bool:
+        """Whether it is shown, or its variable ends with it."""
+        return self.shown or not self.successor
+
     @cached_property
     def ancestors(self) -> list["Observation"]:
         """All that it is computed from, nearest first."""
@@ -60,7 +66,9 @@ class Observation:
 class Observer:
     """What the probes report to. Inside a loop, each only leaves its last value for the end."""
 
-    def __init__(self) -> None:
+    def __init__(self, most_numbers: int) -> None:
+        self._copy = partial(_copy, most_numbers=max(most_numbers, MAX_ITEMS))
+        self._numbers = count()
         self.origins: list[Origin] = []
         self.observations: list[Observation] = []
         self.doubt: Skip | None = None  # over the top-level statement that is running
@@ -79,7 +87,7 @@ class Observer:
             self._note(self.origins[number], value)
             return value
         if few and self.origins[number].each_pass and self.origins[number].role is not Role.LENT:
-            self._passes.append((number, _copy(value)))
+            self._passes.append((number, self._copy(value)))
         self._waiting.pop(number, None)
         self._waiting[number] = value
         return value
@@ -124,10 +132,9 @@ class Observer:
         self.flush()
         for home, name in [key for key in self._latest if key[0] == scope]:
             last = self._latest.pop((home, name))
-            value = _copy(variables[name]) if name in variables else _UNSEEN
+            value = self._copy(variables[name]) if name in variables else _UNSEEN
             if not last.doubt and value is not _UNSEEN and not _same(last.value, value):
-                last.successor = Observation(last.origin, name, value, [last], self.doubt)
-                self.observations.append(last.successor)
+                last.successor = self._add(last.origin, name, value, [last])
 
     def lose(self, origins: Iterable[Origin], skip: Skip) -> None:
         """Note the values that a statement which failed would have given."""
@@ -148,12 +155,9 @@ class Observer:
         shown = origin.role is Role.SHOWN
         if origin.role is Role.LENT and not latest:
             return
-        value = _copy(value)
-        if (
-            origin.role is not Role.ASSIGNED
-            and latest
-            and (latest.doubt or _same(latest.value, value))
-        ):
+        value = self._copy(value)
+        unchanged = latest and (latest.doubt or _same(latest.value, value))
+        if latest and unchanged and origin.role is not Role.ASSIGNED:
             latest.shown |= shown
         elif value is not _UNSEEN and (value is not None or origin.variable):
             # A parameter that is only printed is no variable of the script.
@@ -166,17 +170,18 @@ class Observer:
 
     def _observed(self, origin: Origin, variable: str, value: Any) -> Observation:
         inputs = list(self.inputs(origin.scope, origin.reads))
-        new = Observation(origin, variable, value, inputs, self.doubt)
+        new = self._add(origin, variable, value, inputs)
         new.doubt = new.doubt or next((one.doubt for one in inputs if one.doubt), None)
-        drawn = (
-            isinstance(value, Inert)
-            or getattr(value, "shape", None) == ()
-            and bool(origin.reads & self.figures)
-        )
+        is_number = getattr(value, "shape", None) == ()
+        drawn = isinstance(value, Inert) or is_number and origin.reads & self.figures
         if not new.doubt and (drawn or "input" in origin.reads):
             new.doubt = Skip(new.file, new.line, StoodIn())
         read = origin.reads - {"np", "numpy", "float", "list"}
         new.typed = origin.only_holds and sum(one.typed for one in inputs) == len(read)
+        return new
+
+    def _add(self, origin: Origin, name: str, value: Any, inputs: list[Observation]) -> Observation:
+        new = Observation(next(self._numbers), origin, name, value, inputs, self.doubt)
         self.observations.append(new)
         return new
 
@@ -190,26 +195,24 @@ class Observer:
 _UNSEEN = object()  # in place of a function, a module or the like
 
 
-def _copy(value: Any, depth: int = 0) -> Any:
+def _copy(value: Any, most_numbers: int, depth: int = 0) -> Any:
     """Only its data, which later statements cannot change."""
     if value is None or isinstance(value, str | Inert):
         return value
     if callable(value) or isinstance(value, ModuleType) or depth > 4:
         return _UNSEEN
     try:
-        if isinstance(value, range | list) and len(value) > MAX_NUMBERS:
+        if isinstance(value, range | list) and len(value) > most_numbers:
             return _UNSEEN
-        if isinstance(value, tuple) and not hasattr(value, "_fields"):
-            return [_copy(item, depth + 1) for item in value[:MAX_ITEMS]]
         if not isinstance(value, Mapping | tuple) and (numbers := as_numbers(value)) is not None:
-            small = numbers.size <= MAX_NUMBERS
+            small = numbers.size <= most_numbers
             return numbers.copy() if small else np.broadcast_to(np.nan, numbers.shape)
-        if isinstance(value, list | np.ndarray):
-            return [_copy(item, depth + 1) for item in value[:MAX_ITEMS]]
+        if isinstance(value, list | tuple | np.ndarray) and not hasattr(value, "_fields"):
+            return [_copy(item, most_numbers, depth + 1) for item in value[:MAX_ITEMS]]
         fields = fields_of(value)
         fields = getattr(value, "__dict__", None) if fields is None else fields  # still empty
         if fields is not None and len(fields) <= MAX_ITEMS:
-            return {name: _copy(part, depth + 1) for name, part in fields.items()}
+            return {name: _copy(part, most_numbers, depth + 1) for name, part in fields.items()}
     except Exception:  # looking into an object runs its own code
         pass
     return _UNSEEN

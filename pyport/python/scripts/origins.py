@@ -53,23 +53,27 @@ class Origin:
 
 
 class Prober(ast.NodeTransformer):
-    """Probes the statements of one file. Each probe's number is its place in `origins`.
+    """Probes the statements of one scope. Each probe's number is its place in `origins`.
 
     A script's variables are those of its top level and of its procedures: functions such as
     `main`, which are run for what they do. Of any other function, only what it prints is seen.
     """
 
-    def __init__(self, file: str, tree: ast.Module, origins: list[Origin]) -> None:
-        self._origins, self._top = origins, Scope(file)
-        self._scope, self._last_reads = self._top, _last_reads(tree)
-        self._is_script = True
-        self._locals: set[str] = set()
-        self._loops: list[ast.stmt] = []
-        self._apart: set[ast.AST] = set()
-        calls = {node for node in ast.walk(tree) if isinstance(node, ast.Call)}
-        alone = calls & {node.value for node in ast.walk(tree) if isinstance(node, ast.Expr)}
-        self._run_alone = {last_name(call.func) for call in alone}
-        self._run_alone -= {last_name(call.func) for call in calls - alone}
+    def __init__(
+        self,
+        file: str,
+        body: ast.Module | ast.FunctionDef,
+        origins: list[Origin],
+        run_alone: set[str] | None = None,
+    ) -> None:
+        function = body if isinstance(body, ast.FunctionDef) else None
+        self._scope, self._origins = Scope(file, function.name if function else ""), origins
+        self._locals = _locals_of(function) if function else set()
+        self._run_alone = _run_alone_in(body) if run_alone is None else run_alone
+        self._is_script = not function or function.name in self._run_alone or _is_bare(function)
+        self._last_reads = _last_reads(body)
+        self._loop: ast.For | ast.While | None = None  # the outermost
+        self._apart: set[ast.stmt] = set()
 
     def probed(self, statement: ast.stmt) -> ast.stmt:
         body = ast.If(ast.Constant(True), [copy.deepcopy(statement)], [])
@@ -77,23 +81,14 @@ class Prober(ast.NodeTransformer):
         return ast.fix_missing_locations(body)
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
-        own = list(_own_nodes(node))
-        if any(isinstance(part, ast.Yield | ast.YieldFrom) for part in own):
+        if any(isinstance(part, ast.Yield | ast.YieldFrom) for part in _own_nodes(node)):
             return node
-        outer = self._scope, self._last_reads, self._is_script, self._locals, self._loops
-        answers = any(isinstance(part, ast.Return) and _is_answer(part.value) for part in own)
-        self._is_script = not answers or not node.args.args or node.name in self._run_alone
-        self._scope, self._loops = Scope(self._top.file, node.name), []
-        self._last_reads = _last_reads(node)
-        self._locals = {part.arg for part in own if isinstance(part, ast.arg)}
-        self._locals |= {p.id for p in own if isinstance(p, ast.Name) and type(p.ctx) is ast.Store}
-        self._locals -= {name for p in own if isinstance(p, ast.Global) for name in p.names}
-        self.generic_visit(node)
-        if self._is_script:
-            leave = statement_beside(f"{OBSERVER}.leave({tuple(self._scope)!r}, locals())", node)
+        inner = Prober(self._scope.file, node, self._origins, self._run_alone)
+        inner.generic_visit(node)
+        if inner._is_script:
+            leave = statement_beside(f"{OBSERVER}.leave({tuple(inner._scope)!r}, locals())", node)
             docstring = int(ast.get_docstring(node) is not None and len(node.body) > 1)
             node.body[docstring:] = [ast.Try(node.body[docstring:], [], [], [leave])]
-        self._scope, self._last_reads, self._is_script, self._locals, self._loops = outer
         return node
 
     def visit_ClassDef(self, node: ast.ClassDef) -> ast.AST:
@@ -101,13 +96,11 @@ class Prober(ast.NodeTransformer):
         return node
 
     def visit_For(self, node: ast.For | ast.While) -> ast.AST:
-        if isinstance(node, ast.For) and not self._loops:
-            self._apart.update(_apart_in(node))
-        self._loops.append(node)
+        if self._loop:
+            return self.generic_visit(node)
+        self._loop, self._apart = node, set(_apart_in(node) if isinstance(node, ast.For) else ())
         self.generic_visit(node)
-        self._loops.pop()
-        if self._loops:
-            return node
+        self._loop = None
         within = ast.withitem(ast.Name(OBSERVER, ast.Load()))
         return ast.copy_location(ast.With([within], [node]), node)
 
@@ -131,7 +124,7 @@ class Prober(ast.NodeTransformer):
             if isinstance(value, ast.Call) and not roles:
                 passed = (a for a in value.args if not isinstance(a, ast.Name))
                 roles |= {leaf: Role.PASSED for part in passed for leaf in _leaves(part)}
-            if self._scope == self._top and not self._loops:  # a notebook shows it
+            if not self._scope.function and not self._loop:  # a notebook shows it
                 roles |= dict.fromkeys(_leaves(value), Role.SHOWN)
         for leaf, role in list(roles.items()):
             if role is Role.SHOWN and isinstance(whole := _held(leaf, parts=True), ast.Name):
@@ -145,19 +138,18 @@ class Prober(ast.NodeTransformer):
         _Wrapper(numbers).visit(statement)
 
     def _origin(self, role: Role, name: str, node: ast.stmt | ast.expr, statement: ast.stmt) -> int:
-        loop = self._loops[0] if self._loops else None
         value = node if isinstance(node, ast.expr) else getattr(node, "value", None)
         whole = isinstance(node, ast.expr) or _rebinds(node)
-        since = loop.lineno if loop else (statement.end_lineno or 0) + 1
+        since = self._loop.lineno if self._loop else (statement.end_lineno or 0) + 1
         origin = Origin(
             role,
             self._scope,
-            self._scope if name in self._locals else self._top,
+            self._scope if name in self._locals else Scope(self._scope.file),
             name,
             node,
             frozenset(_reads(node)),
             whole and value is not None and _only_holds(value),
-            loop,
+            self._loop,
             statement in self._apart,
             self._last_reads.get(name, 0) >= since,
         )
@@ -185,8 +177,24 @@ def _own_nodes(function: ast.FunctionDef) -> Iterator[ast.AST]:
     return iter(parts)
 
 
-def _is_answer(value: ast.expr | None) -> bool:
-    return value is not None and not isinstance(value, ast.Constant)
+def _locals_of(function: ast.FunctionDef) -> set[str]:
+    own = list(_own_nodes(function))
+    names = {part.arg for part in own if isinstance(part, ast.arg)}
+    names |= {part.id for part in own if isinstance(part, ast.Name) and type(part.ctx) is ast.Store}
+    return names - {name for part in own if isinstance(part, ast.Global) for name in part.names}
+
+
+def _is_bare(function: ast.FunctionDef) -> bool:
+    """Whether it takes nothing, or gives nothing but a constant."""
+    answers = [part.value for part in _own_nodes(function) if isinstance(part, ast.Return)]
+    return not function.args.args or all(isinstance(a, ast.Constant | None) for a in answers)
+
+
+def _run_alone_in(tree: ast.AST) -> set[str]:
+    """The functions whose answer is dropped by every call."""
+    calls = {node for node in ast.walk(tree) if isinstance(node, ast.Call)}
+    alone = calls & {node.value for node in ast.walk(tree) if isinstance(node, ast.Expr)}
+    return {last_name(call.func) for call in alone} - {last_name(c.func) for c in calls - alone}
 
 
 def _rebinds(node: ast.stmt) -> bool:

@@ -3,68 +3,45 @@
 import ast
 import time
 import traceback
-from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
 from pyport.core.limits import OutOfTime, time_limit
 from pyport.python.effects import names_set_in
 from pyport.python.inert import Inert
-from pyport.python.program import Program, Workspace
+from pyport.python.program import Program
 from pyport.python.reach import Namespace
 from pyport.python.scanner import names_in
-from pyport.python.scripts.observer import Observation, Observer, StoodIn
+from pyport.python.scripts.observer import Observer
 from pyport.python.scripts.origins import Origin, Prober, Role, Scope
 from pyport.python.source import Source
 from pyport.python.toplevel import Skip, TopLevel
 
 
-class WholeRun:
-    """`sources` are run in place of the files that they stand for."""
+class WholeRun(TopLevel):
+    """It runs the program as it is made. Arrays of over `most_numbers` are seen only in outline."""
 
     def __init__(
-        self,
-        workspace: Workspace,
-        script: Source,
-        root: Path | None,
-        seconds: float,
-        sources: Mapping[str, Source] | None = None,
+        self, program: Program, root: Path | None, seconds: float, most_numbers: int
     ) -> None:
-        sources = sources or {}
-        self.program = Program(workspace, sources.get(script.file, script), seconds)
-        self.program.sources.update(sources)
-        self._top_level = self.program.top_level = _Observing(seconds, self.program.is_users)
-        started = time.process_time()
-        self.program.run(root)
-        self.seconds = time.process_time() - started
-
-    @property
-    def observations(self) -> list[Observation]:
-        return self._top_level.observer.observations
-
-    @property
-    def skips(self) -> list[Skip]:
-        """The statements that failed of themselves, and not for what an earlier one left undone."""
-        return self._top_level.failures
-
-    def is_ours(self, skip: Skip) -> bool:
-        """Whether it may have failed only for want of a figure, a prompt or a command line."""
-        return isinstance(skip.error, StoodIn) or skip in self._top_level.stood_in
-
-
-class _Observing(TopLevel):
-    def __init__(self, seconds: float, is_users: Callable[[str], bool]) -> None:
-        super().__init__(100 * seconds, is_users, lambda *_: None)  # its own limits never ring
-        self.observer = Observer()
-        self.failures: list[Skip] = []
-        self.stood_in: list[Skip] = []
-        self._limit, self._deadline = seconds, time.process_time() + seconds
+        super().__init__(100 * seconds, program.is_users, lambda *_: None)  # so it never rings
+        self.file, self.sources = program.script.file, program.sources
+        self.home = program.workspace.home
+        self.failures: list[Skip] = []  # of themselves, and not for what another left undone
+        self.stood_in: list[Skip] = []  # those that may only lack a figure, a prompt or `argv`
+        self._observer = Observer(most_numbers)
         self._probers: dict[str, Prober] = {}
         self._causes: dict[Skip, Skip] = {}  # of each failure that only follows from another
         self._ended: Skip | None = None
+        started = time.process_time()
+        self._limit, self._deadline = seconds, started + seconds
+        program.top_level = self
+        program.run(root)
+        self.observations = self._observer.observations
+        self.seconds = time.process_time() - started
 
     def run(self, source: Source, namespace: Namespace) -> None:
-        observer, scope = self.observer, Scope(source.file)
+        observer, scope = self._observer, Scope(source.file)
         self._probers[source.file] = Prober(source.file, source.tree, observer.origins)
         super().run(source, namespace)
         for line, _, text in source.broken:
@@ -77,7 +54,7 @@ class _Observing(TopLevel):
     def _attempt(
         self, node: ast.stmt | ast.expr, file: str, namespace: Namespace
     ) -> tuple[Any, Skip | None]:
-        observer, first = self.observer, len(self.observer.origins)
+        observer, first = self._observer, len(self._observer.origins)
         probed = self._probers[file].probed(node) if isinstance(node, ast.stmt) else node
         own = [origin for origin in observer.origins[first:] if not origin.scope.function]
         if ended := self._ended:
@@ -121,7 +98,7 @@ class _Observing(TopLevel):
 
     def _failed(self, node: ast.AST, own: list[Origin], skip: Skip, cause: Skip | None) -> None:
         """Nothing from the line that failed onward has its value, there or in any caller."""
-        observer = self.observer
+        observer = self._observer
         frames = traceback.walk_tb(skip.error.__traceback__)
         users = [
             (frame, line) for frame, line in frames if frame.f_code.co_filename in self._probers
