@@ -133,13 +133,15 @@ class Counterparts:
         return None
 
     def _by_elements(self, result: Wanted) -> Pair | None:
-        parts = [next((o for o in self._sound(e) if o.variable), None) for e in result.elements()]
-        if None in parts:
-            return None
-        found = list(filter(None, parts))
-        name, numbers = ", ".join(one.variable for one in found), [one.value for one in found]
-        value = np.reshape(np.concatenate(numbers, axis=None), np.shape(result.value))
-        pair = self._tally.pair(result, replace(found[-1], variable=f"[{name}]", value=value))
+        parts: list[Observation] = []
+        for element in result.elements():
+            if not (named := [one for one in self._sound(element) if one.variable]):
+                return None
+            parts.append(named[0])
+        names = ", ".join(one.variable for one in parts)
+        numbers = np.concatenate([one.value for one in parts], axis=None)
+        value = numbers.reshape(np.asarray(result.value).shape)
+        pair = self._tally.pair(result, replace(parts[-1], variable=f"[{names}]", value=value))
         return pair if pair.agrees else None
 
     # Values that differ, or are in doubt.

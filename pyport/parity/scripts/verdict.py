@@ -109,7 +109,7 @@ class Examined:
         else:
             pair = (self.wrong or self.open)[0]
             verdict, python = "differ" if self.wrong else "unchecked", pair.rival or pair.python
-            place = python and self._place(python.file, python.line)
+            place = self._place(python.file, python.line) if python else None
             findings = [*self._conventions(), self.finding(pair)]
             solver = self._solver(self.wrong or [pair]) if len(findings) == 1 else None
             if solver and self.wrong and solver.facts["near"] and not self.script.leeway.tolerance:
