@@ -39,7 +39,7 @@ def noting(file: MFile, statement: Statement, sites: list[Site], guard: str = "{
         if (
             is_partial
         ):  # letting go of the last value first saves `x(i) = ...` from copying all of x
-            yield statement.start, f" {guard.format(slot + ' = {}')}; "
+            yield statement.start, f" {guard.format(slot + ' = []')}; "
         yield statement.end, f"; {guard.format(f'{slot} = {{{variable}}}')};"
 
 
