@@ -1,6 +1,8 @@
 """The command line: arguments in, one command from commands/, and an exit status out."""
 
 import argparse
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -12,7 +14,7 @@ from pyport.core.errors import PyportError
 COMMANDS = ("parity", "show", "fit", "translate", "check", "record")
 
 
-def parser() -> argparse.ArgumentParser:
+def parser(names: Sequence[str] = COMMANDS) -> argparse.ArgumentParser:
     top = argparse.ArgumentParser(
         prog="pyport",
         description="Move a linear-regression course from Octave to Python, and prove that the "
@@ -21,7 +23,7 @@ def parser() -> argparse.ArgumentParser:
         "not be done.",
     )
     commands = top.add_subparsers(dest="command", metavar="COMMAND", required=True)
-    for name in COMMANDS:
+    for name in names:
         command = import_module(f"pyport.commands.{name}")
         purpose = command.PURPOSE
         own = commands.add_parser(
@@ -33,7 +35,10 @@ def parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    arguments = parser().parse_args(argv)
+    atexit.register(gc.freeze)  # Python would search every module for garbage as it ends
+    argv = sys.argv[1:] if argv is None else argv
+    named = [name for name in argv[:1] if name in COMMANDS]  # the others need not be loaded
+    arguments = parser(named or COMMANDS).parse_args(argv)
     # The matrices here are small, and BLAS threads would only slow the start and fight over cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stop in signal.Signals:

@@ -1,5 +1,6 @@
 """`pyport parity`."""
 
+import gc
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -38,11 +39,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    gc.disable()  # imports make many objects, and no garbage
     warm_up(octave=True)
     from pyport.course import parity as course
     from pyport.view.fit import selection_lines
     from pyport.view.parity import parity_report, parity_text
 
+    gc.freeze()
+    gc.enable()
     outcome = course.parity(
         args.file or HOUSING, args.alpha, args.iterations, choices=choices(args)
     )

@@ -63,10 +63,11 @@ def parity(
             ]
             engine = octave.engine
     elif (alpha, iterations) == (ALPHA, ITERATIONS) and np.array_equal(table, load(HOUSING)):
-        engine, shipped = shipped_references(files)
-        references = [
-            replace(r, runs=r.runs[: len(own)]) for r, own in zip(shipped, cases, strict=True)
-        ]
+        engine, shipped = shipped_references(files, most=max(map(len, cases)))
+        references = []
+        for reference, own in zip(shipped, cases, strict=True):
+            runs = [run if trace else replace(run, trace=()) for run in reference.runs[: len(own)]]
+            references.append(replace(reference, runs=runs))
     else:
         raise PyportError(f"{MISSING}. The shipped recording has only the course's own run")
     ports = [wholeChain, *(getattr(regression, name) for name in FUNCTIONS)]

@@ -14,7 +14,6 @@ from pyport.octave.flow import FIGURES, RANDOM, tainted_output
 from pyport.octave.scanner import scan
 from pyport.octave.session import Octave
 from pyport.octave.source import MFile
-from pyport.parity.cases.derived import derived_runs
 from pyport.parity.references.noise import measure_noise
 
 MAX_OUTPUTS = 16  # a varargout that gives this many would give any number
@@ -166,6 +165,8 @@ def with_derived(
 ) -> Reference:
     if reference.failure:
         return reference
+    from pyport.parity.cases.derived import derived_runs  # slow to load, and not always needed
+
     derived = derived_runs(function, given, reference.runs, min(seconds, _patience(function)))
     return replace(reference, runs=[*reference.runs, *derived])
 

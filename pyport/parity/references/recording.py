@@ -5,9 +5,11 @@ import json
 import math
 import re
 import zipfile
+from collections.abc import Callable
 from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -24,6 +26,8 @@ FORMAT = 2
 MAX_BYTES = 500_000_000  # once unpacked
 MAX_ARRAYS = 50_000
 MAX_STEPS = 2_000_000
+
+Arrays: TypeAlias = Callable[[str], Array]  # those of an archive, by name
 
 _LIMITS = f"the limit of {MAX_BYTES // 10**6} MB, {MAX_ARRAYS:,} arrays or {MAX_STEPS:,} steps"
 _REASONS = {
@@ -107,45 +111,54 @@ def is_recording(path: Path) -> bool:
     """Whether it says that it is one, of any format."""
     try:
         with zipfile.ZipFile(path) as archive:
-            member = archive.getinfo("manifest.npy")
-            _require(member.file_size <= MAX_BYTES)
-            return {"format", "functions"} <= set(json.loads(_array(archive, member).tobytes()))
+            _require(archive.getinfo("manifest.npy").file_size <= MAX_BYTES)
+            return {"format", "functions"} <= set(json.loads(_array(archive, "manifest").tobytes()))
     except Exception:  # as in `read`
         return False
 
 
-def read(path: Path) -> tuple[str, list[Reference]]:
-    """The engine's name, and the references: the functions, then the scripts."""
+def read(path: Path, most: int | None = None) -> tuple[str, list[Reference]]:
+    """The engine's name, and the references: the functions, then the scripts.
+
+    Only the first `most` cases of each are read.
+    """
     try:
         with path.open("rb") as file, zipfile.ZipFile(file) as archive:
-            members = archive.infolist()
-            if _too_large(sum(member.file_size for member in members), len(members), 0):
-                raise PyportError(f"{path} is over {_LIMITS}; record a smaller script")
-            arrays = {m.filename.removesuffix(".npy"): _array(archive, m) for m in members}
-        manifest = json.loads(arrays["manifest"].tobytes())
-        if manifest["format"] > FORMAT:
-            raise PyportError(
-                f"{path} has format {int(manifest['format'])}, and this pyport reads up to "
-                f"{FORMAT}; get the project's newer source, and run `pip install -U .` in it"
-            )
-        functions, scripts = manifest["functions"], manifest.get("scripts", [])
-        cases = [case for saved in functions + scripts for case in saved["cases"]]
-        if _too_large(0, 0, sum(arrays[case["steps"]].size // 5 for case in cases)):
-            raise PyportError(f"{path} is over {_LIMITS}; record a smaller script")
-        references = [_reference(saved, arrays) for saved in functions]
-        _require(all(reference.name.isidentifier() for reference in references))
-        references += [_script(saved, arrays) for saved in scripts]
-        _require(manifest["format"] in range(1, FORMAT + 1) and references)
-        return f"recording of {manifest['octave']}", references
+            return _read(path, archive, most)
     except (FileNotFoundError, PermissionError) as error:
         raise cannot("read", path, error) from None
-    except Exception as error:  # zipfile, zlib, NumPy and json each have their own for bad bytes
-        if isinstance(error, PyportError):
-            raise
+    except PyportError:
+        raise
+    except Exception:  # zipfile, zlib, NumPy and json each have their own for bad bytes
         raise PyportError(
             f"{path} is damaged, or is not a recording; copy it afresh, or run `pyport record` "
             "again"
         ) from None
+
+
+def _read(path: Path, archive: zipfile.ZipFile, most: int | None) -> tuple[str, list[Reference]]:
+    too_large = PyportError(f"{path} is over {_LIMITS}; record a smaller script")
+    members = archive.infolist()
+    if _too_large(sum(member.file_size for member in members), len(members), 0):
+        raise too_large
+    arrays = cache(partial(_array, archive))
+    manifest = json.loads(arrays("manifest").tobytes())
+    if manifest["format"] > FORMAT:
+        raise PyportError(
+            f"{path} has format {int(manifest['format'])}, and this pyport reads up to "
+            f"{FORMAT}; get the project's newer source, and run `pip install -U .` in it"
+        )
+    functions, scripts = manifest["functions"], manifest.get("scripts", [])
+    for saved in functions + scripts:
+        saved["cases"] = saved["cases"][:most]
+    cases = [case for saved in functions + scripts for case in saved["cases"]]
+    if _too_large(0, 0, sum(arrays(case["steps"]).size // 5 for case in cases)):
+        raise too_large
+    references = [_reference(saved, arrays) for saved in functions]
+    _require(all(reference.name.isidentifier() for reference in references))
+    references += [_script(saved, arrays) for saved in scripts]
+    _require(manifest["format"] in range(1, FORMAT + 1) and references)
+    return f"recording of {manifest['octave']}", references
 
 
 def _too_large(size: int, arrays: int, steps: int) -> bool:
@@ -157,14 +170,14 @@ def _require(condition: object) -> None:
         raise ValueError
 
 
-def _array(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Array:
-    with archive.open(member) as file:
+def _array(archive: zipfile.ZipFile, name: str) -> Array:
+    with archive.open(f"{name}.npy") as file:
         array = np.lib.format.read_array(file, allow_pickle=False)
         _require(not file.read(1) and array.dtype.kind in "biufcU")  # reading on checks the CRC
     return array
 
 
-def _reference(saved: dict[str, Any], arrays: dict[str, Array]) -> Reference:
+def _reference(saved: dict[str, Any], arrays: Arrays) -> Reference:
     name, parameters, outputs = str(saved["name"]), saved["parameters"], saved["outputs"]
     _require(all(word == "~" or word.isidentifier() for word in parameters))
     _require(all(re.fullmatch(r"\w+|varargout\{\d+\}", word) for word in outputs))
@@ -187,7 +200,7 @@ def _reference(saved: dict[str, Any], arrays: dict[str, Array]) -> Reference:
     )
 
 
-def _script(saved: dict[str, Any], arrays: dict[str, Array]) -> Reference:
+def _script(saved: dict[str, Any], arrays: Arrays) -> Reference:
     left_out = {
         str(name): Finding(_REASONS[why["reason"]], {"kind": str(why.get("kind", ""))})
         for name, why in saved["left_out"].items()
@@ -200,13 +213,13 @@ def _script(saved: dict[str, Any], arrays: dict[str, Array]) -> Reference:
     )
 
 
-def _run(case: dict[str, Any], arrays: dict[str, Array]) -> Run:
+def _run(case: dict[str, Any], arrays: Arrays) -> Run:
     arguments, outputs = ([_value(v, arrays) for v in case[k]] for k in ("arguments", "outputs"))
-    noise = [arrays[name] for name in case["noise"]]
+    noise = list(map(arrays, case["noise"]))
     shapes = [value.shape if isinstance(value, np.ndarray) else (1, 1) for value in outputs]
     _require(not noise or [array.shape for array in noise] == shapes)
     sites = [_site(*site) for site in case["sites"]]
-    trace = PackedTrace(sites, arrays[case["steps"]], arrays[case["numbers"]])
+    trace = PackedTrace(sites, arrays(case["steps"]), arrays(case["numbers"]))
     breaks = Structure[case["breaks"].upper()] if case.get("breaks") else None
     given = Case(str(case["label"]), tuple(arguments), bool(case.get("derived")), breaks)
     return Run(given, outputs, None, trace, noise)
@@ -216,9 +229,9 @@ def _site(file: object, line: int, variable: object) -> Site:
     return Site(str(file), int(line), str(variable))
 
 
-def _value(saved: Any, arrays: dict[str, Array]) -> Value:
+def _value(saved: Any, arrays: Arrays) -> Value:
     if isinstance(saved, str):
-        array = arrays[saved]
+        array = arrays(saved)
         if array.dtype.kind == "U":  # text, in format 1
             return str(array)
         _require(array.ndim >= 2)
