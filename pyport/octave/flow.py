@@ -7,34 +7,12 @@ from pyport.octave import tree
 from pyport.octave.source import MFile
 from pyport.octave.stubs import DRAWING
 
-RANDOM = frozenset(
-    [
-        "rand",
-        "rande",
-        "randg",
-        "randi",
-        "randn",
-        "randp",
-        "randperm",
-        "randsample",
-        "sprand",
-        "sprandn",
-        "binornd",
-        "exprnd",
-        "mvnrnd",
-        "normrnd",
-        "poissrnd",
-        "unidrnd",
-        "unifrnd",
-        "clock",
-        "cputime",
-        "date",
-        "now",
-        "tic",
-        "time",
-        "toc",
-    ]
-)
+_DRAWN = """
+    rand rande randg randi randn randp randperm randsample sprand sprandn
+    binornd exprnd mvnrnd normrnd poissrnd unidrnd unifrnd
+"""
+_CLOCKS = "clock cputime date now tic time toc"
+RANDOM = frozenset(_DRAWN.split() + _CLOCKS.split())
 FIGURES = frozenset(DRAWING)
 
 _IDLE = ("columns", "length", "numel", "rows", "size", "zeros")  # they compute no result
@@ -111,7 +89,7 @@ def _after(nodes: Iterable[Node], before: set[str], forced: bool = False) -> set
 def _after_block(block: tree.For | tree.Block, before: set[str], forced: bool) -> set[str]:
     names = set(before)
     clauses = block.clauses if isinstance(block, tree.Block) else ()
-    is_loop = not clauses or clauses[0].keyword in ("while", "do")
+    is_loop = tree.is_loop(block)
     while True:
         known = len(names)
         tests = [block.values] if isinstance(block, tree.For) else [c.value for c in clauses]

@@ -127,10 +127,16 @@ class Parser:
             return left
         operator = self._take().text[:-1]
         targets = sum(left.rows, ()) if isinstance(left, tree.Matrix) else (left,)
-        self._deepen(1)
-        value = self._expression()
-        self._deepen(-1)
+        value = self._inner(self.in_list)
         return tree.Assign(self._since(first), targets, _SPELLING.get(operator, operator), value)
+
+    def _inner(self, in_list: bool) -> Node:
+        """An expression inside another."""
+        outer, self.in_list = (self.depth, self.in_list), in_list
+        self._deepen()
+        node = self._expression()
+        self.depth, self.in_list = outer
+        return node
 
     def _binary(self, lowest: int) -> Node:
         first = self.next
@@ -155,9 +161,9 @@ class Parser:
         if sign not in ("-", "+", "!", "++", "--"):
             return self._postfix(is_exponent)
         self._take()
-        self._deepen(1)
+        self._deepen()
         operand = self._unary(is_exponent)
-        self._deepen(-1)
+        self.depth -= 1
         if sign in ("++", "--"):
             return self._step(first, sign, operand)
         return tree.Unary(self._since(first), sign, operand)
@@ -194,7 +200,7 @@ class Parser:
                 self.tokens[self.at : self.at + 1] = [self.next._replace(text=sign[0])] * 2
             else:
                 break
-            self._deepen(1)
+            self._deepen()
         self.depth = depth
         return node
 
@@ -232,38 +238,26 @@ class Parser:
                 name += "." + self._name()
             return tree.Handle(self._since(first), name)
         parameters = self._names(self._items(")"))
-        in_list, self.in_list = self.in_list, False
-        self._deepen(1)
-        value = self._expression()
-        self._deepen(-1)
-        self.in_list = in_list
+        value = self._inner(in_list=False)
         return tree.Lambda(self._since(first), parameters, value)
 
     def _items(self, closing: str) -> tuple[Node, ...]:
         """The values up to a closing bracket, with commas between them."""
-        in_list, self.in_list = self.in_list, False
-        self._deepen(1)
         items = []
         while not self._skip(closing):
             if not (self._skip(",") or self._skip("\n")):
-                items.append(self._expression())
+                items.append(self._inner(in_list=False))
                 if self.sign not in (",", "\n", closing):
                     raise self._unexpected()
-        self._deepen(-1)
-        self.in_list = in_list
         return tuple(items)
 
     def _rows(self, closing: str) -> tuple[tuple[Node, ...], ...]:
-        in_list, self.in_list = self.in_list, True
-        self._deepen(1)
         rows: list[list[Node]] = [[]]
         while not self._skip(closing):
             if self._skip(";") or self._skip("\n"):
                 rows.append([])
             elif not self._skip(","):
-                rows[-1].append(self._expression())
-        self._deepen(-1)
-        self.in_list = in_list
+                rows[-1].append(self._inner(in_list=True))
         return tuple(tuple(row) for row in rows if row)
 
     def _starts_element(self) -> bool:
@@ -300,8 +294,8 @@ class Parser:
     def _since(self, first: Token) -> Span:
         return joined(first.span, self.tokens[self.at - 1].span)
 
-    def _deepen(self, levels: int) -> None:
-        self.depth += levels
+    def _deepen(self) -> None:
+        self.depth += 1
         if self.depth > MAX_DEPTH:
             raise too_deep(self.next.span.line)
 

@@ -184,6 +184,16 @@ def names(*nodes: Node | None) -> list[str]:
     return list(dict.fromkeys(n.name for n in walk(*nodes) if isinstance(n, Name | Handle)))
 
 
+def targets(node: Node) -> tuple[Node, ...]:
+    """What a node assigns to, if it is an assignment."""
+    return node.targets if isinstance(node, Assign) else ()
+
+
+def is_loop(node: Node) -> bool:
+    is_while = isinstance(node, Block) and node.clauses[0].keyword in ("while", "do")
+    return is_while or isinstance(node, For)
+
+
 def root(node: Node) -> str:
     """The `x` of `x`, `x(i)` or `x.a{2}`. Other expressions have none."""
     while isinstance(node, Index | Field):
