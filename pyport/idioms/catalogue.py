@@ -1,5 +1,6 @@
 """Every entry, by family, and the translator's way in. A test runs each form in both languages."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -41,3 +42,18 @@ def lookup(head: str, arguments: Sequence[Argument], outputs: int = 1) -> Form |
         ):
             return form
     return None
+
+
+def _names_no_dimension(form: Form) -> bool:
+    """`sum(A)` names none, and so has a twin `sum(v)` for any vector; `sum(A, 1)` has no twin."""
+    twin = [{"A": "v", "B": "w"}.get(name, name) for name in form.parameters]
+    return bool(twin) and any(other.parameters == twin for _, other in BY_HEAD[form.head])
+
+
+# The Python of such a form for a table that may have one row.
+TURNED = {
+    form: re.sub(r"([\w.]+)\(([^()]+), axis=0", r"down_or_along(\1, \2", form.python)
+    for idiom in IDIOMS
+    for form in idiom.forms
+    if "axis=0" in form.python and _names_no_dimension(form)
+}

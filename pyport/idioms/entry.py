@@ -12,7 +12,7 @@ from enum import Enum, auto
 from functools import cached_property
 from typing import NamedTuple
 
-from pyport.idioms.helpers import HELPERS, IMPORTS
+from pyport.idioms.helpers import helpers_in, imports_in
 from pyport.python.edits import Code, Splice
 
 Edits = Iterator[list[Splice]]
@@ -118,22 +118,11 @@ class Form:
 
     @property
     def helpers(self) -> list[str]:
-        return [
-            source
-            for name, source in HELPERS.items()
-            if re.search(rf"(?<![\w.]){name}\(", self.python)
-        ]
+        return helpers_in(self.python)
 
     @property
     def imports(self) -> list[str]:
-        code = "\n".join([self.python, *self.helpers])
-        return [line for module, line in IMPORTS.items() if f"{module}." in code]
-
-    def fill(self, arguments: Sequence[str]) -> list[str]:
-        """Python for each output, given Python for each of the Octave form's arguments."""
-        values = dict(zip(self.parameters, arguments, strict=True))
-        parts = self.tree.elts if isinstance(self.tree, ast.Tuple) else [self.tree]
-        return [filled(Code(self.python).text(part), values) for part in parts]
+        return imports_in(self.python)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,5 +1,7 @@
 """What a form's Python may need: imports, and a few lines where NumPy has no spelling."""
 
+import ast
+
 IMPORTS = {
     "copy.deepcopy": "import copy",
     "math": "import math",
@@ -48,6 +50,11 @@ def grown(x, *shape):
         return np.zeros(shape, x.dtype)
     return np.pad(x, [(0, max(n - x.shape[axis], 0)) for axis, n in enumerate(shape)])
 ''',
+    "down_or_along": '''\
+def down_or_along(f, A, *more, **options):
+    """Apply f down the columns or, as Octave does if A has one row, along that row."""
+    return f(A, *more, axis=1 if len(A) == 1 else 0, **options)
+''',
     "fminunc": '''\
 def fminunc(f, start, jac):
     """The best point, its value, and 1 on success. With jac, f gives its gradient too."""
@@ -68,3 +75,27 @@ def eig(A):
     return vectors, np.diag(values)
 ''',
 }
+
+
+def helpers_in(code: str) -> list[str]:
+    """The source of each helper that some Python calls."""
+    names = _names(code)
+    return [source for name, source in HELPERS.items() if name in names]
+
+
+def imports_in(code: str) -> list[str]:
+    """The imports that some Python needs, with its helpers."""
+    names = _names("\n".join([code, *helpers_in(code)]))
+    return [line for name, line in IMPORTS.items() if name in names]
+
+
+def _names(code: str) -> set[str]:
+    """Each `name` and `name.attribute` in it."""
+    names = set()
+    for node in ast.walk(ast.parse(code)):
+        match node:
+            case ast.Name(name):
+                names.add(name)
+            case ast.Attribute(ast.Name(name), attribute):
+                names.add(f"{name}.{attribute}")
+    return names

@@ -3,23 +3,9 @@
 from pyport.idioms import edits
 from pyport.idioms.entry import Form, Idiom, each
 
-_ARITHMETIC = "- + .*:* ./:/"
 _COMPARISONS = "~=:!= != == < <= > >="
 
 OPERATORS = [
-    Idiom(  # first, since these forms are narrower than those over x and y
-        "column against a table",
-        "A flat vector meets a table as a row; to meet it as a column, it needs [:, None].",
-        [
-            *each(_ARITHMETIC, "B = A F d", "A F d[:, None]", given="A = A'"),
-            *each(_ARITHMETIC, "B = d F A", "d[:, None] F A", given="A = B'"),
-            *each(_COMPARISONS, "B = A F d", "A F d[:, None]", given="A = A'"),
-            *each(_COMPARISONS, "B = d F A", "d[:, None] F A", given="A = A'"),
-            *each(f"{_ARITHMETIC} {_COMPARISONS}", "A = d F r", "d[:, None] F r"),
-            *each(f"{_ARITHMETIC} {_COMPARISONS}", "A = r F d", "r F d[:, None]"),
-            Form("A = d .^ r", "d[:, None] ** r", given="d = abs(d)"),
-        ],
-    ),
     Idiom(
         "wrong operator",
         "Octave's * is the matrix product: in Python, @ or .dot. Octave's .* and .^ work "
@@ -98,6 +84,15 @@ OPERATORS = [
             Form("flag = isequal(s, t)", "s == t"),
             Form("flag = isequal(c, d)", "np.array_equal(c, d)"),
             Form("flag = isequal(r, q)", "np.array_equal(r, q)"),
+        ],
+    ),
+    Idiom(
+        "column against a table",
+        "A flat vector meets a table as a row; to meet it as a column, it needs [:, None].",
+        [
+            Form("B = A - d", "A - d[:, None]", given="A = A'"),
+            Form("B = d .* A", "d[:, None] * A", given="A = A'"),
+            Form("A = d == r", "d[:, None] == r"),
         ],
     ),
 ]

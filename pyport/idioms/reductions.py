@@ -22,12 +22,8 @@ REDUCTIONS = [
             *each("std var", "r = F(A, 1)", "np.F(A, axis=0)"),
             *each("std var", "r = F(A, 1, 1)", "np.F(A, axis=0)"),
             *each("std var", "c = F(A, 1, 2)", "np.F(A, axis=1)"),
-            Form(
-                "x = zscore(x)",
-                "scipy.stats.zscore(x, ddof=1)",
-                "scipy.stats.zscore(x)",
-                given="x = A",
-            ),
+            Form("B = zscore(A)", "scipy.stats.zscore(A, axis=0, ddof=1)"),
+            Form("w = zscore(v)", "scipy.stats.zscore(v, ddof=1)", "scipy.stats.zscore(v)"),
         ],
         edits.std_divisor,
     ),
@@ -66,10 +62,23 @@ REDUCTIONS = [
             Form("r = sumsq(A, 1)", "np.sum(A**2, axis=0)"),
             Form("s = meansq(v)", "np.mean(v**2)"),
             Form("s = sumsq(v)", "np.sum(v**2)"),
+            Form("s = vecnorm(v)", "np.linalg.norm(v)"),
             Form("c = vecnorm(A, 2, 2)", "np.linalg.norm(A, axis=1)"),
             Form("r = vecnorm(A)", "np.linalg.norm(A, axis=0)", "np.linalg.norm(A)"),
         ],
         edits.missing_axis,
+    ),
+    Idiom(
+        "table of one row",
+        "If a table turns out to have one row, Octave's sum(A), mean(A) and the like work along "
+        "that row; axis=0 still works down each column, as sum(A, 1) does.",
+        [
+            Form(
+                "B = A(1:m - 1, :); r = mean(B)",
+                "B = A[: m - 1]; down_or_along(np.mean, B)",
+                "B = A[: m - 1]; np.mean(B, axis=0)",
+            )
+        ],
     ),
     Idiom(
         "skipped NaN",

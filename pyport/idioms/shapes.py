@@ -175,7 +175,8 @@ SHAPES = [
         "rearranging",
         "Flips, turns and grids have close counterparts.",
         [
-            *each("fliplr flipud rot90 flip:flipud", "B = F(A)", "np.F(A).copy()"),
+            *each("fliplr flipud rot90", "B = F(A)", "np.F(A).copy()"),
+            Form("B = flip(A)", "np.flip(A, axis=0).copy()"),
             Form("q = fliplr(r)", "r[::-1].copy()"),
             Form("d = flipud(c)", "c[::-1].copy()"),
             Form("w = flip(v)", "v[::-1].copy()"),

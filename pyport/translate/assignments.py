@@ -5,12 +5,14 @@ from dataclasses import replace
 
 from pyport.core.statements import Node
 from pyport.octave import tree
-from pyport.translate.binding import bind, kept
-from pyport.translate.kinds import Element, Shape, Untranslatable, several
+from pyport.translate.binding import assign, bind, kept
+from pyport.translate.kinds import Element, Shape, Untranslatable
+from pyport.translate.layout import Line, under
 from pyport.translate.operators import binary
-from pyport.translate.scope import Line, Scope, indented
+from pyport.translate.routine import Routine
+from pyport.translate.scope import Scope
 from pyport.translate.stores import stored
-from pyport.translate.values import Value, plus, py, split
+from pyport.translate.values import Value, plus, split
 
 
 def assignment(node: tree.Assign, scope: Scope) -> list[Line]:
@@ -20,56 +22,43 @@ def assignment(node: tree.Assign, scope: Scope) -> list[Line]:
     if isinstance(source, tree.Assign):  # `a = b = 0`
         return assignment(source, scope) + assignment(replace(node, value=source.targets[0]), scope)
     if node.operator:
-        values = [binary(node.operator, scope.value(targets[0]), scope.value(source))]
+        value = binary(node.operator, scope.value(targets[0]), scope.value(source))
     else:
-        values = scope.evaluate(source, scope, len(targets))
-    is_tuple = values[0].shape is Shape.SEVERAL
-    if len(values[0].type.parts if is_tuple else values) < len(targets):
+        value = scope.evaluate(source, scope, len(targets))
+    if len(value.outputs) < len(targets):
         raise Untranslatable("there are fewer values than targets")
-    if is_tuple and all(isinstance(target, tree.Name | tree.Mark) for target in targets):
-        lines = _unpacked(targets, values[0], node, scope)
-    elif is_tuple and len(targets) == 1:
-        lines = _assigned(targets[0], scope.value(source), node, scope)
+    if value.shape is Shape.SEVERAL:
+        lines = _several(node, value, scope)
     else:
-        lines = _one_by_one(targets, values, node, scope)
+        lines = _assigned(targets[0], value, node, scope)
     for name in filter(None, map(tree.root, targets if node.shown else ())):
         lines.append(Line(f'print("{name} =", {scope.read(name).source})'))
     return lines
 
 
-def _unpacked(targets: tuple[Node, ...], value: Value, node: Node, scope: Scope) -> list[Line]:
-    names = [tree.root(target) for target in targets]
-    bound = [scope.name(name) if name else "_" for name in names]
-    bound += ["_"] * (len(value.type.parts) - len(names))
-    lines = [Line(f"{', '.join(bound)} = {value.source}", binds=tuple(bound))]
-    for name, (_, kind) in zip(names, value.type.parts, strict=False):
-        if name:
-            own = Value(ast.Name(scope.name(name)), kind, value.shares)
-            lines += bind(name, kept(name, own, node, scope), scope)
+def _several(node: tree.Assign, value: Value, scope: Scope) -> list[Line]:
+    """Outputs that are separate expressions get a line each, unless one needs another's target."""
+    lines, names = [], [tree.root(target) for target in node.targets]
+    if not isinstance(value.code, ast.Tuple) or set(names[:-1]) & set(tree.names(node.value)):
+        if all(isinstance(target, tree.Name | tree.Mark) for target in node.targets):
+            return _unpacked(names, value, node, scope)
+        if len(names) > 1:
+            outputs = ast.Name(scope.fresh("outputs"))
+            lines, value = assign(outputs, value.code), value._replace(code=outputs)
+    is_wanted = len(names) == 1 or node.shown or scope.routine.node is None
+    for name, target, output in zip(names, node.targets, value.outputs, strict=False):
+        if name and (is_wanted or scope.routine.is_read(name, node)):
+            lines += _assigned(target, output, node, scope)
     return lines
 
 
-def _one_by_one(
-    targets: tuple[Node, ...], values: list[Value], node: tree.Assign, scope: Scope
-) -> list[Line]:
-    lines = []
-    names = [tree.root(target) for target in targets]
-    is_entangled = set(names[:-1]) & set(tree.names(node.value))
-    if values[0].shape is Shape.SEVERAL or is_entangled:  # all are found before any is assigned
-        if values[0].shape is not Shape.SEVERAL:
-            shares = frozenset(name for value in values for name in value.shares)
-            code = py("(x,)", x=[value.code for value in values])
-            values = [Value(code, several([value.type for value in values]), shares)]
-        if all(isinstance(target, tree.Name | tree.Mark) for target in targets):
-            return _unpacked(targets, values[0], node, scope)
-        outputs = scope.fresh("outputs")
-        lines.append(Line(f"{outputs} = {values[0].source}"))
-        kinds = enumerate(values[0].type.parts)
-        values = [Value(py(f"{outputs}[{k}]"), kind, values[0].shares) for k, (_, kind) in kinds]
-    for name, target, value in zip(names, targets, values, strict=False):
-        is_wanted = len(targets) == 1 or node.shown or scope.routine.node is None
-        if name and (is_wanted or scope.routine.is_read(name, node)):
-            lines += _assigned(target, value, node, scope)
+def _unpacked(names: list[str], value: Value, node: Node, scope: Scope) -> list[Line]:
+    names = names + [""] * (len(value.outputs) - len(names))
+    lines = [Line(f"{', '.join(scope.name(name) or '_' for name in names)} = {value.source}")]
+    for name, output in zip(names, value.outputs, strict=True):
+        if name:
+            own = output._replace(code=ast.Name(scope.name(name)))
+            lines += bind(name, kept(name, own, node, scope), scope)
     return lines
 
 
@@ -79,22 +68,22 @@ def _assigned(target: Node, value: Value, node: tree.Assign, scope: Scope) -> li
     name = target.name
     if isinstance(value.code, ast.Lambda):
         scope.variables[name] = value.type
-        header = Line(f"def {scope.name(name)}({ast.unparse(value.code.args)}):")
-        return [Line(), header, *indented([Line(f"return {ast.unparse(value.code.body)}")]), Line()]
-    if value.type.element is Element.INT and split(value.code)[1] == 1 and _is_index(name, scope):
-        value = value._replace(code=plus(value.code, -1), type=replace(value.type, shift=1))
+        header = f"def {scope.name(name)}({ast.unparse(value.code.args)})"
+        return under(header, [Line(f"return {ast.unparse(value.code.body)}")])
+    adds_one = value.element is Element.INT and split(value.code)[1] == 1
+    if adds_one and _is_index(name, scope.routine):
+        value = value._replace(code=plus(value.code, -1)).taken_as(shift=1)
     if value.literal == "0":
-        value = value._replace(type=replace(value.type, maybe_empty=True))
+        value = value.taken_as(maybe_empty=True)
     in_place = bool(node.operator) and value.shape is Shape.SCALAR
     return bind(name, kept(name, value, node, scope), scope, in_place=in_place)
 
 
-def _is_index(name: str, scope: Scope) -> bool:
-    """Whether a variable is a position that only subscripts use, and so may count from 0."""
-    routine = scope.routine
-    sources = (by for target, by in routine.writes if tree.root(target) == name)
-    are_found = all(
-        isinstance(by, tree.Assign) and isinstance(by.value, tree.Index) for by in sources
+def _is_index(name: str, routine: Routine) -> bool:
+    """Whether a variable is a position that is found and then indexes, and so may count from 0."""
+    is_found = all(
+        isinstance(by, tree.Assign) and isinstance(by.value, tree.Index)
+        for by in routine.writes[name].values()
     )
-    uses = [read in routine.subscripts for read in routine.reads if read.name == name]
-    return bool(routine.node) and name not in routine.outputs and are_found and any(uses)
+    is_private = routine.node is not None and name not in routine.outputs
+    return is_private and is_found and bool(routine.reads[name] & routine.subscripts)

@@ -5,23 +5,23 @@ import ast
 from pyport.core.statements import Node
 from pyport.idioms.edits import SIGNS
 from pyport.translate.kinds import Element, Shape
-from pyport.translate.scope import Line, Scope
+from pyport.translate.layout import Line
+from pyport.translate.scope import Scope
 from pyport.translate.values import Value, py, same
 
 
 def bind(name: str, value: Value, scope: Scope, *, in_place: bool = False) -> list[Line]:
     scope.variables[name] = value.type
-    variable = ast.Name(scope.name(name))
-    line = Line(written(variable, value.code, in_place), binds=() if in_place else (variable.id,))
-    return [] if same(variable, value.code) else [line]
+    return assign(ast.Name(scope.name(name)), value.code, in_place=in_place)
 
 
-def written(target: ast.expr, code: ast.expr, in_place: bool = False) -> str:
+def assign(target: ast.expr, code: ast.expr, *, in_place: bool = False) -> list[Line]:
+    """`target = code`, or else `target += ...`, or nothing for `x = x`."""
     match code:
         case ast.BinOp(left, sign, right) if in_place and same(left, target):
             if type(sign) in SIGNS:
-                return f"{ast.unparse(target)} {SIGNS[type(sign)]}= {ast.unparse(right)}"
-    return f"{ast.unparse(target)} = {ast.unparse(code)}"
+                return [Line(f"{ast.unparse(target)} {SIGNS[type(sign)]}= {ast.unparse(right)}")]
+    return [] if same(target, code) else [Line(f"{ast.unparse(target)} = {ast.unparse(code)}")]
 
 
 def kept(name: str, value: Value, node: Node, scope: Scope) -> Value:
@@ -41,6 +41,6 @@ def copied(value: Value, *, is_argument: bool) -> Value:
     elif not value.type.is_array:
         return value
     else:
-        is_float = value.type.element is Element.FLOAT
+        is_float = value.element is Element.FLOAT
         template = "x.astype(float, copy=True)" if is_argument and is_float else "x.copy()"
     return Value(py(template, x=value.code), value.type)

@@ -3,12 +3,11 @@
 import ast
 import warnings
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import cache
 
 import numpy as np
 
-from pyport.idioms.catalogue import BY_HEAD, lookup
+from pyport.idioms.catalogue import BY_HEAD, TURNED, lookup
 from pyport.idioms.entry import KINDS, Argument, Form, Kind
 from pyport.translate.kinds import (
     RANKS,
@@ -21,7 +20,7 @@ from pyport.translate.kinds import (
     join,
     several,
 )
-from pyport.translate.values import Value, as_float, as_int, as_table, constant, py, same
+from pyport.translate.values import Value, constant, py, same
 
 _SHAPES = {
     Kind.TABLE: Shape.TABLE,
@@ -36,45 +35,54 @@ _COUNTS = (Kind.WHOLE, Kind.INDEX, Kind.INDICES)
 _MEASURES = {"size", "numel", "length", "isempty", "rows", "columns", "ndims"}
 _SUMS = {"+", "-", "*", "diff", "dot", "conv"}  # which NumPy does in logic if all is logical
 _PRODUCTS = {"prod", "cumprod"}  # which soon overflow an int
+COMPARISONS = {"==", "!=", "<", "<=", ">", ">="}
 _VIEWS = {"'", ".'", "transpose", "reshape", "vec", "real"}
 
 
 def apply(
     head: str, arguments: Sequence[Value], outputs: int = 1, *, has_nan: bool = False
-) -> list[Value]:
-    """A value for each output, or one of the shape SEVERAL."""
+) -> Value:
     arguments = list(arguments)
-    if head in _SUMS and all(a.type.element is Element.BOOL for a in arguments):
-        arguments[0] = as_int(arguments[0])
-    if head in _PRODUCTS and arguments and arguments[0].type.element < Element.FLOAT:
-        arguments[0] = as_float(arguments[0])
+    if head in _SUMS and all(a.element is Element.BOOL for a in arguments):
+        arguments[0] = arguments[0].as_int()
+    if head in _PRODUCTS and arguments and arguments[0].element < Element.FLOAT:
+        arguments[0] = arguments[0].as_float()
     form = _form(head, arguments, outputs, has_nan)
-    spread = [k for k, name in enumerate(form.parameters) if KINDS.get(name) is Kind.ANY]
-    broadcast = join(*(arguments[k].type for k in spread))
-    if broadcast.shape is Shape.VECTOR and len({arguments[k].shape for k in spread}) > 1:
-        if {Shape.ROW, Shape.COLUMN} <= {arguments[k].shape for k in spread}:
-            broadcast = replace(broadcast, shape=Shape.TABLE)
-        elif sum(arguments[k].type.is_array for k in spread) > 1:
-            raise Untranslatable("it is not known whether this vector is a row or a column")
-    for k in spread if broadcast.shape is Shape.TABLE else []:
-        if arguments[k].shape in (Shape.COLUMN, Shape.VECTOR):
-            arguments[k] = as_table(arguments[k])
+    broadcast = _broadcast(form, arguments)
     elements = _elements(form, arguments)
     if elements is None:  # NumPy refuses logicals here, or would answer in half precision
-        arguments = [as_float(a) if a.type.element is Element.BOOL else a for a in arguments]
+        arguments = [a.as_float() if a.element is Element.BOOL else a for a in arguments]
         elements = _elements(form, arguments) or []
-    code = py(form.python, **{n: a.code for n, a in zip(form.parameters, arguments, strict=True)})
-    shapes = _shapes(form, arguments, broadcast.shape if spread else None)
-    types = [_type(head, arguments, *result) for result in zip(shapes, elements, strict=True)]
-    if form.unpacks:
-        return [Value(code, several(types))]
-    is_view = head in _VIEWS or isinstance(form.tree, ast.Name)
-    shares = arguments[0].shares if is_view and arguments else frozenset()
+    python = TURNED[form] if form in TURNED and not arguments[0].type.has_rows else form.python
+    code = py(python, **{n: a.code for n, a in zip(form.parameters, arguments, strict=True)})
+    shapes = _shapes(form, arguments, broadcast)
+    types = [_type(form, arguments, *result) for result in zip(shapes, elements, strict=True)]
     match code:
         case ast.Call(ast.Attribute(view, "copy"), []):  # left to whatever comes to alter it
-            code, shares = view, arguments[0].shares | {""}
-    codes = code.elts if isinstance(code, ast.Tuple) else [code]
-    return [Value(_tidied(code), kind, shares) for code, kind in zip(codes, types, strict=True)]
+            return Value(view, several(types), arguments[0].shares | {""})
+    is_view = arguments and (head in _VIEWS or isinstance(form.tree, ast.Name))
+    return Value(_tidied(code), several(types), arguments[0].shares if is_view else frozenset())
+
+
+def needs_rows(head: str, arguments: list[Value], outputs: int) -> bool:
+    """Whether `apply` writes `axis=0` only because a table is known to have several rows."""
+    has_rows = bool(arguments) and arguments[0].type.has_rows
+    return has_rows and _form(head, [*arguments], outputs, has_nan=False) in TURNED
+
+
+def _broadcast(form: Form, arguments: list[Value]) -> Shape | None:
+    """The shape of work on each element. In `arguments`, a column that meets a table stands up."""
+    spread = [k for k, name in enumerate(form.parameters) if KINDS.get(name) is Kind.ANY]
+    shapes = {arguments[k].shape for k in spread}
+    shape = join(*(arguments[k].type for k in spread)).shape
+    if {Shape.ROW, Shape.COLUMN} <= shapes:
+        shape = Shape.TABLE
+    elif shape is Shape.VECTOR and len(shapes - {Shape.SCALAR}) > 1:
+        raise Untranslatable("it is not known whether this vector is a row or a column")
+    for k in spread:
+        if shape is Shape.TABLE and arguments[k].shape in (Shape.COLUMN, Shape.VECTOR):
+            arguments[k] = arguments[k].as_shape(Shape.TABLE)
+    return shape if spread else None
 
 
 def _shapes(form: Form, arguments: list[Value], broadcast: Shape | None) -> Iterator[Shape]:
@@ -91,12 +99,16 @@ def _shapes(form: Form, arguments: list[Value], broadcast: Shape | None) -> Iter
             yield _SHAPES.get(kind, Shape.SCALAR)
 
 
-def _type(head: str, arguments: list[Value], shape: Shape, element: Element) -> Type:
+def _type(form: Form, arguments: list[Value], shape: Shape, element: Element) -> Type:
+    head = form.head
     if shape is Shape.TEXT:
         return TEXT
     if shape is not Shape.SCALAR:
         empties = (a.type.maybe_empty for a in arguments if a.type.is_array)
-        return Type(shape, element, maybe_empty=head == "find" or any(empties))
+        is_elementwise = form.results[0] in (Kind.ANY, Kind.MASK)
+        as_tall = arguments if is_elementwise else arguments[:1] if head == "*" else []
+        has_rows = shape is Shape.TABLE and any(a.type.has_rows for a in as_tall)
+        return Type(shape, element, maybe_empty=head == "find" or any(empties), has_rows=has_rows)
     counted = arguments[:1] if head in _MEASURES else arguments if head in ("+", "*") else []
     may_be_zero = head == "nnz" or bool(counted) and all(a.type.maybe_empty for a in counted)
     return Type(shape, element, maybe_empty=may_be_zero and element is Element.INT)
@@ -109,7 +121,7 @@ def _form(head: str, arguments: list[Value], outputs: int, has_nan: bool) -> For
     if form := lookup(head, [Argument(Kind.GAPPED)] if is_gapped else known, outputs):
         return form
     rounded = [a.shape is Shape.SCALAR and not a.literal for a in arguments]
-    ints = [as_int(a) if can else a for a, can in zip(arguments, rounded, strict=True)]
+    ints = [a.as_int() if can else a for a, can in zip(arguments, rounded, strict=True)]
     if head.isidentifier() and (form := lookup(head, [_argument(head, a) for a in ints], outputs)):
         for k, name in enumerate(form.parameters):
             arguments[k] = ints[k] if KINDS.get(name) in _COUNTS else arguments[k]
@@ -150,12 +162,11 @@ def _is_square(code: ast.expr) -> bool:
 
 def _elements(form: Form, arguments: list[Value]) -> list[Element] | None:
     """The elements of each result. NumPy is asked, with arrays that hold a single 1."""
-    given = [a.type for a in arguments if a.shape in RANKS]
-    widest = max((kind.element for kind in given), default=Element.INT)
-    samples = tuple((RANKS.get(a.shape), a.type.element) for a in arguments)
+    given = [a.element for a in arguments if a.shape in RANKS]
+    samples = tuple((RANKS.get(a.shape), a.element) for a in arguments)
     elements = []
     for kind, dtype in zip(form.results, _dtypes(form, samples), strict=True):
-        if dtype == "float16" or dtype == "refused" and Element.BOOL in (g.element for g in given):
+        if dtype == "float16" or dtype == "refused" and Element.BOOL in given:
             return None
         if kind in _COUNTS or form.head == "size":
             elements.append(Element.INT)
@@ -166,11 +177,9 @@ def _elements(form: Form, arguments: list[Value]) -> list[Element] | None:
         elif dtype.startswith(("float", "complex")):
             elements.append(Element.FLOAT if dtype[0] == "f" else Element.COMPLEX)
         elif dtype.startswith("int"):
-            elements.append(
-                max([Element.INT, *(g.element for g in given if g.element < Element.FLOAT)])
-            )
+            elements.append(max([Element.INT, *(e for e in given if e < Element.FLOAT)]))
         else:
-            elements.append(max(widest, Element.NUMBER))
+            elements.append(max([Element.NUMBER, *given]))
     return elements
 
 
@@ -194,8 +203,8 @@ def _tidied(code: ast.expr) -> ast.expr:
     match code:
         case ast.Attribute(ast.Attribute(table, "T"), "T"):
             return table
-        case ast.Compare(left, [sign], [right]) if None not in (constant(left), constant(right)):
-            return ast.Constant(eval(ast.unparse(ast.Compare(left, [sign], [right]))))
+        case ast.Compare(left, [_], [right]) if None not in (constant(left), constant(right)):
+            return ast.Constant(eval(ast.unparse(code)))
         case ast.UnaryOp(ast.Not(), ast.Constant(bool(flag))):
             return ast.Constant(not flag)
         case ast.UnaryOp(ast.Not(), ast.Compare(left, [sign], [right])) if type(sign) in _OPPOSITE:

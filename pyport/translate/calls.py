@@ -13,10 +13,12 @@ from pyport.octave import tree
 from pyport.octave.observing import Seen
 from pyport.octave.scanner import scan
 from pyport.translate import printing
-from pyport.translate.builtins import apply
+from pyport.translate.arguments import argument_count, exists
+from pyport.translate.builtins import apply, needs_rows
 from pyport.translate.indexing import first_element
 from pyport.translate.kinds import (
     FLAG,
+    NUMBER,
     RANKS,
     TEXT,
     VECTORS,
@@ -30,93 +32,94 @@ from pyport.translate.kinds import (
     several,
     type_of,
 )
+from pyport.translate.layout import Line
 from pyport.translate.operators import binary, concatenate
-from pyport.translate.scope import Line, Routine, Scope, python_name
-from pyport.translate.values import Value, as_int, constant, convert, py, string, whole
+from pyport.translate.routine import Routine
+from pyport.translate.scope import Scope, python_name
+from pyport.translate.values import Value, codes, py, shared, string, whole
 
 
-def named(name: str, nodes: tuple[Node, ...], scope: Scope, count: int, node: Node) -> list[Value]:
+def named(name: str, nodes: tuple[Node, ...], scope: Scope, count: int, node: Node) -> Value:
     """A call by name. As in Octave, the user's functions come before the built-in ones."""
-    program = scope.program
-    if routine := program.find(name, scope.routine):
-        return [call(_function(routine), [scope.value(n) for n in nodes], scope)]
-    if name in scope.routine.variables and not nodes and scope.jumps:
+    if routine := scope.function(name):
+        return call(_function(routine), scope.values(nodes), scope)
+    if scope.routine.has_variable(name) and not nodes and scope.jumps:
         raise Untranslatable(f"{name} may have no value yet")
     match name, nodes:
         case "bsxfun" | "feval", (tree.Handle(name=inner) | tree.Text(value=inner), *rest):
             return named(inner, tuple(rest), scope, count, node)
         case "bsxfun" | "feval", (function, *rest):
-            arguments = [scope.value(n) for n in rest]
-            return [call(scope.value(function), arguments, scope)]
-        case "nargin" | "nargout", ():
-            return [
-                _argument_count(scope) if name == "nargin" else whole(len(scope.routine.outputs))
-            ]
+            return call(scope.value(function), scope.values(rest), scope)
+        case "nargin", ():
+            return argument_count(scope)
+        case "nargout", ():
+            return whole(len(scope.routine.outputs))
         case "exist", (tree.Text(value=variable), *_):
-            return [_exists(variable, scope)]
+            return exists(variable, scope)
         case "eval", (code,):
             return _evaluated(scope.value(code), scope, count, node)
         case "mfilename", (tree.Text(value="fullpath"),):
-            return [_own_path(scope.routine.file.path, program.folder)]
-        case _, (*_, tree.Index(base=tree.Name(name=inner), arguments=(last,))) if (
+            return _own_path(scope.routine.file.path, scope.program.folder)
+        case _, (*rest, tree.Index(base=tree.Name(name=inner), arguments=(last,))) if (
             f"{name}({inner})" in BY_HEAD and inner not in scope.variables and count == 1
         ):
-            arguments = [scope.value(n) for n in (*nodes[:-1], last)]
+            arguments = scope.values([*rest, last])
             if inner == "size" or arguments[-1].shape is Shape.TABLE:
                 return apply(f"{name}({inner})", arguments)
         case "zeros" | "ones" | "reshape" | "repmat", (*rest, tree.Matrix(rows=((a, b),))):
             nodes = (*rest, a, b)
-    return _built_in(name, [scope.value(n) for n in nodes], scope, count, node)
+    return _built_in(name, scope.values(nodes), scope, count, node)
 
 
-def _built_in(name: str, values: list[Value], scope: Scope, count: int, node: Node) -> list[Value]:
-    if name in OPERATOR_NAMES and len(values) == 2:
-        return [binary(OPERATOR_NAMES[name], *values)]
-    if name in ("zeros", "ones") and len(values) == 2:  # as in `ones(size(X), 1)`
-        values = [first_element(value) for value in values]
-    if name in ("horzcat", "vertcat"):
-        return [concatenate("," if name == "horzcat" else ";", values)]
-    if name == "sprintf" and values:
-        return [printing.formatted(values, scope)]
-    if name == "deal" and len(values) == count:
-        return values
-    if name in LOADERS and values:
-        return [loaded(name, values, scope, node)]
-    keys = [value.text for value in values[::2]]
-    if name in ("struct", "optimset") and None not in keys and len(values) % 2 == 0:
-        fields = values[1::2]
-        if all(value.shape is not Shape.CELL for value in fields):
-            code: ast.expr = ast.Dict(
-                [value.code for value in values[::2]], [v.code for v in fields]
-            )
-            parts = tuple((key or "", v.type) for key, v in zip(keys, fields, strict=True))
-            shares = frozenset(name for value in fields for name in value.shares)
-            return [Value(code, Type(Shape.STRUCT, parts=parts), shares)]
+def _built_in(name: str, values: list[Value], scope: Scope, count: int, node: Node) -> Value:
     match name, values:
+        case _, [left, right] if name in OPERATOR_NAMES:
+            return binary(OPERATOR_NAMES[name], left, right)
+        case _, [_, *_] if name in LOADERS:
+            return loaded(name, values, scope, node)
+        case "horzcat" | "vertcat", _:
+            return concatenate("," if name == "horzcat" else ";", values)
+        case "sprintf", [_, *_]:
+            return printing.formatted(values, scope)
+        case "deal", [_, _, *_] if len(values) == count:
+            kinds = several([value.type for value in values])
+            return Value(ast.Tuple(codes(values)), kinds, shared(values))
+        case "struct" | "optimset", _:
+            return _struct(values[::2], values[1::2])
         case "isfield", [struct, key] if (struct.shape, key.shape) == (Shape.STRUCT, Shape.TEXT):
-            return [Value(_spelled(name, key, struct), FLAG)]
-        case "cell", [m, n] if 1 in (constant(m.code), constant(n.code)):
-            size = m if constant(n.code) == 1 else n
-            return [Value(_spelled(name, as_int(size)), Type(Shape.CELL))]
+            return Value(_spelled(name, key, struct), FLAG)
+        case "cell", [m, n] if "1" in (m.literal, n.literal):
+            return Value(_spelled(name, (m if n.literal == "1" else n).as_int()), Type(Shape.CELL))
         case "fminunc", [function, start, *_]:
-            parts = call(function, [start], scope).type.parts
-            code = _spelled(name, function, start, Value(ast.Constant(len(parts) > 1), FLAG))
-            kinds = replace(start.type, element=Element.FLOAT), Type(Shape.SCALAR), WHOLE
-            return [Value(code, several(kinds))]
+            has_gradient = len(call(function, [start], scope).outputs) > 1
+            code = _spelled(name, function, start, Value(ast.Constant(has_gradient), FLAG))
+            return Value(code, several([replace(start.type, element=Element.FLOAT), NUMBER, WHOLE]))
         case "arrayfun", [function, array] if array.shape in RANKS:
-            item = array._replace(type=Type(Shape.SCALAR, array.type.element))
+            item = array._replace(type=Type(Shape.SCALAR, array.element))
             if call(function, [item], scope).shape is Shape.SCALAR:
                 code = _spelled(name, function, array)
-                return [Value(code, replace(array.type, element=Element.FLOAT))]
+                return Value(code, replace(array.type, element=Element.FLOAT))
         case "integral" | "quad" | "quadgk", [function, _, _] if count == 1:
-            call(function, [Value(function.code, Type(Shape.SCALAR))], scope)
-            return [Value(_spelled("integral", *values), Type(Shape.SCALAR))]
+            call(function, [Value(function.code, NUMBER)], scope)
+            return Value(_spelled("integral", *values), NUMBER)
         case "fzero", [function, ends] if ends.shape in VECTORS and count == 1:
-            call(function, [Value(function.code, Type(Shape.SCALAR))], scope)
-            return [Value(_spelled(name, *values), Type(Shape.SCALAR))]
-        case "fullfile", [_, _, _, *_]:
-            values = [_built_in(name, values[:-1], scope, 1, node)[0], values[-1]]
+            call(function, [Value(function.code, NUMBER)], scope)
+            return Value(_spelled(name, *values), NUMBER)
+        case "zeros" | "ones", [_, _]:  # as in `ones(size(X), 1)`
+            values = [first_element(value) for value in values]
+        case "fullfile", [*first, last] if len(first) > 1:
+            values = [_built_in(name, first, scope, 1, node), last]
+    scope.routine.needs_rows |= needs_rows(name, values, count)
     return apply(name, values, count, has_nan=any(n.text == "1" for n in scope.seen(node, "nan")))
+
+
+def _struct(keys: list[Value], fields: list[Value]) -> Value:
+    names = [key.text for key in keys if key.text is not None]
+    if not len(keys) == len(names) == len(fields) or Shape.CELL in (f.shape for f in fields):
+        raise Untranslatable("this is not one struct with its fields written out")
+    parts = tuple((name, field.type) for name, field in zip(names, fields, strict=True))
+    code = ast.Dict([*codes(keys)], codes(fields))
+    return Value(code, Type(Shape.STRUCT, parts=parts), shared(fields))
 
 
 def _own_path(file: Path, folder: Path | None) -> Value:
@@ -124,9 +127,8 @@ def _own_path(file: Path, folder: Path | None) -> Value:
     way = file.resolve().with_suffix("")
     with suppress(ValueError):  # there is none from another drive
         way = Path(os.path.relpath(way, (folder or Path()).resolve()))
-    return Value(
-        _spelled("mfilename" if folder else "make_absolute_filename", string(way.as_posix())), TEXT
-    )
+    spelling = "mfilename" if folder else "make_absolute_filename"
+    return Value(_spelled(spelling, string(way.as_posix())), TEXT)
 
 
 def _spelled(name: str, *values: Value) -> ast.expr:
@@ -143,7 +145,7 @@ def loaded(name: str, values: list[Value], scope: Scope, node: Node) -> Value:
     return Value(code, either(*map(type_of, notes)))
 
 
-def _evaluated(code: Value, scope: Scope, count: int, node: Node) -> list[Value]:
+def _evaluated(code: Value, scope: Scope, count: int, node: Node) -> Value:
     """`eval` of a text that was always the same. The draft makes sure that it still is."""
     texts = [note.text for note in scope.seen(node, "eval")]
     statements = scan(texts[0]) if len(texts) == 1 else []
@@ -161,19 +163,16 @@ def _function(routine: Routine) -> Value:
 def call(function: Value, arguments: list[Value], scope: Scope) -> Value:
     routines = [routine for routine in function.type.functions if isinstance(routine, Routine)]
     if seen := [note for note in function.type.functions if isinstance(note, Seen)]:
-        code = py("f(x)", f=function.code, x=[argument.code for argument in arguments])
-        return Value(code, _like_before(seen, arguments))
+        return Value(py("f(x)", f=function.code, x=codes(arguments)), _like_before(seen, arguments))
     if not routines or any(argument.shape is Shape.UNKNOWN for argument in arguments):
         raise Untranslatable("the function or the shape of one of its arguments is not known")
     given = tuple(argument.type for argument in arguments)
     forms = [scope.program.called(routine, given) for routine in routines]
     if len({wanted for wanted, _ in forms}) > 1:
         raise Untranslatable("the functions that this may be take arguments of different shapes")
-    codes = [convert(a, kind).code for a, kind in zip(arguments, forms[0][0], strict=False)]
-    returns_argument = any(routine.may_return_argument for routine in routines)
-    shares = frozenset(name for a in arguments for name in a.shares if returns_argument)
-    result = either(*(result for _, result in forms))
-    return Value(py("f(x)", f=function.code, x=codes), result, shares)
+    code = py("f(x)", f=function.code, x=codes(map(Value.converted, arguments, forms[0][0])))
+    returned = arguments if any(routine.may_return_argument for routine in routines) else []
+    return Value(code, either(*(result for _, result in forms)), shared(returned))
 
 
 def _like_before(calls: list[Seen], arguments: list[Value]) -> Type:
@@ -192,44 +191,17 @@ def _like_before(calls: list[Seen], arguments: list[Value]) -> Type:
 
 def handle(node: tree.Handle | tree.Lambda, scope: Scope) -> Value:
     if isinstance(node, tree.Handle):
-        if routine := scope.program.find(node.name, scope.routine):
+        if routine := scope.function(node.name):
             scope.program.need(routine)
             return _function(routine)
         if all(len(form.parameters) != 1 for _, form in BY_HEAD.get(node.name, [])):
             raise Untranslatable(f"pyport has no translation of @{node.name}")
     routine = scope.program.anonymous(node, scope)
-    names = [scope.name(name) for name in routine.parameters]
+    names = scope.program.parameters(routine)
     # Octave keeps the values that variables have now; Python would look them up at each call.
-    later = scope.routine.later(node)
     for name in routine.captured:
-        if any(tree.root(target) == name and later(by) for target, by in scope.routine.writes):
+        if scope.routine.any_after(node, scope.routine.writes[name].values()):
             copy = ".copy()" if scope.routine.is_altered(name, node) else ""
             names.append(f"{scope.name(name)}={scope.name(name)}{copy}")
     code = py(f"lambda {', '.join(names)}: BODY", BODY=scope.program.anonymous_body(routine))
     return Value(code, _function(routine).type)
-
-
-def _argument_count(scope: Scope) -> Value:
-    required = scope.program.required(scope.routine)
-    is_given(0, scope)  # which refuses varargin
-    given = (f"({scope.name(name)} is not None)" for name in scope.routine.parameters[required:])
-    return Value(py(" + ".join([str(required), *given])), WHOLE)
-
-
-def is_given(count: int, scope: Scope) -> Value:
-    """Whether a call has this many arguments or more."""
-    routine = scope.routine
-    if "varargin" in routine.parameters:
-        raise Untranslatable("pyport has no translation of nargin together with varargin")
-    if not 0 < count <= len(routine.parameters):
-        return Value(ast.Constant(count <= 0), FLAG)
-    scope.program.fewest[routine] = min(scope.program.required(routine), count - 1)
-    return Value(py(f"{scope.name(routine.parameters[count - 1])} is not None"), FLAG)
-
-
-def _exists(name: str, scope: Scope) -> Value:
-    if name in scope.routine.parameters:
-        return is_given(scope.routine.parameters.index(name) + 1, scope)
-    if name != "OCTAVE_VERSION":
-        raise Untranslatable("pyport translates exist only for a function's arguments")
-    return Value(ast.Constant(True), FLAG)

@@ -9,10 +9,12 @@ from pyport.octave.stubs import DRAWING
 from pyport.translate import printing
 from pyport.translate.binding import bind
 from pyport.translate.calls import loaded
+from pyport.translate.expressions import condition
 from pyport.translate.kinds import Shape, Untranslatable
+from pyport.translate.layout import Line
 from pyport.translate.plotting import drawn
-from pyport.translate.scope import Line, Scope
-from pyport.translate.values import Value, py, string, truth
+from pyport.translate.scope import Scope
+from pyport.translate.values import Value, py
 
 
 def command(node: tree.Evaluate, scope: Scope) -> list[Line]:
@@ -21,7 +23,7 @@ def command(node: tree.Evaluate, scope: Scope) -> list[Line]:
     called = call.base if isinstance(call, tree.Index) else call
     name = called.name if isinstance(called, tree.Name) else ""
     is_variable = name in scope.variables
-    match "" if is_variable or scope.program.find(name, scope.routine) else name, arguments:
+    match "" if is_variable or scope.function(name) else name, arguments:
         case "clear" | "clearvars", _:
             names = {argument.value for argument in arguments if isinstance(argument, tree.Text)}
             keeps = bool(names - {"all", "-all"})
@@ -34,32 +36,30 @@ def command(node: tree.Evaluate, scope: Scope) -> list[Line]:
         case built_in, _ if built_in in DRAWING:
             return drawn(name, arguments, node, scope)
         case "fprintf" | "printf", (tree.Number(text="1") | tree.Name(name="stdout"), *rest):
-            return printing.printed([scope.value(argument) for argument in rest], scope)
+            return printing.printed(scope.values(rest), scope)
         case "fprintf" | "printf", (_, *_):
-            return printing.printed([scope.value(argument) for argument in arguments], scope)
+            return printing.printed(scope.values(arguments), scope)
         case "disp" | "display" | "puts", (shown,):
             end = ', end=""' if name == "puts" else ""
             return [Line(f"print({scope.value(shown).source}{end})")]
         case "error" | "warning", (_, *_):
-            return _complaint(name, [scope.value(argument) for argument in arguments], scope)
+            return _complaint(name, scope.values(arguments), scope)
         case "assert", (test,) | (test, tree.Text()):
-            message = [scope.value(text).source for text in arguments[1:]]
-            return [Line(", ".join([f"assert {ast.unparse(truth(scope.value(test)))}", *message]))]
+            message = [text.source for text in scope.values(arguments[1:])]
+            return [Line(", ".join([f"assert {ast.unparse(condition(test, scope))}", *message]))]
         case "load", (file,):
             return _variables(loaded(name, [scope.value(file)], scope, call), scope)
-    value = scope.evaluate(call, scope, 1)[0]
-    if value.shape is Shape.SEVERAL and (not value.type.parts or not node.shown):
-        return [Line(value.source)]
-    if node.shown:
+    value = scope.evaluate(call, scope, 1)
+    if node.shown and value.outputs:
         label = name if is_variable and call is called else "ans"
-        return [Line(f'print("{label} =", {scope.value(call).source})')]
+        return [Line(f'print("{label} =", {value.outputs[0].source})')]
     may_act = isinstance(value.code, ast.Call) and isinstance(value.code.func, ast.Name)
-    return [Line(value.source)] if may_act else scope.octave(node)
+    return [Line(value.source)] if may_act or value.shape is Shape.SEVERAL else scope.octave(node)
 
 
 def is_drawing(node: Node, scope: Scope) -> bool:
     name = tree.root(node)
-    is_own = name in scope.routine.variables or scope.program.find(name, scope.routine)
+    is_own = scope.routine.has_variable(name) or scope.function(name)
     return name in DRAWING and not is_own
 
 
@@ -70,9 +70,8 @@ def _complaint(name: str, values: list[Value], scope: Scope) -> list[Line]:
     has_identifier = values[1:] and ":" in first and not set(first) & set(" %")
     message = printing.formatted(values[1:] if has_identifier else values, scope).source
     scope.has_left = name == "error"
-    return [
-        Line(f"raise ValueError({message})" if scope.has_left else f'print("warning:", {message})')
-    ]
+    code = f"raise ValueError({message})" if scope.has_left else f'print("warning:", {message})'
+    return [Line(code)]
 
 
 def _variables(contents: Value, scope: Scope) -> list[Line]:
@@ -83,5 +82,5 @@ def _variables(contents: Value, scope: Scope) -> list[Line]:
     saved = scope.fresh("saved")
     lines = [Line(f"{saved} = {contents.source}")]
     for name, kind in contents.type.parts:
-        lines += bind(name, Value(py(f"{saved}[k]", k=string(name).code), kind), scope)
+        lines += bind(name, Value(py(f"{saved}[{name!r}]"), kind), scope)
     return lines

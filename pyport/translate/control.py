@@ -1,7 +1,6 @@
 """Translate a block of statements: its comments, its branches, and what must be left to do."""
 
 import ast
-import re
 from collections.abc import Sequence
 
 from pyport.core.statements import Node
@@ -10,11 +9,14 @@ from pyport.translate.assignments import assignment
 from pyport.translate.binding import bind
 from pyport.translate.commands import command, is_drawing
 from pyport.translate.expressions import condition
-from pyport.translate.kinds import UNKNOWN, Shape, Untranslatable, join, type_of
+from pyport.translate.kinds import UNKNOWN, Shape, Untranslatable, Variables, either, join, type_of
+from pyport.translate.layout import Gap, Line, under
 from pyport.translate.loops import converted, for_loop, joined, while_loop
-from pyport.translate.scope import Gap, Line, Scope, Variables, indented
+from pyport.translate.scope import Scope
 from pyport.translate.stores import started
-from pyport.translate.values import Value, py, quoted
+from pyport.translate.values import Value, codes, py
+
+_NEVER_REACHED = "# Never reached, given the shapes and outputs that this draft has:"
 
 
 def block(nodes: Sequence[Node], scope: Scope) -> list[Line]:
@@ -46,25 +48,26 @@ def _attempted(node: Node, scope: Scope) -> list[Line]:
         return scope.before + lines
     except Untranslatable as reason:
         scope.variables, scope.jumps, scope.has_left = variables, jumps, False
-        gap = Gap(scope.routine.file.path.name, node.span.line, str(reason))
-        lines = [Line(comment=f"# To do, since {gap.reason}:"), *scope.octave(node)]
-        lines.append(
-            Line(f"raise NotImplementedError({quoted(f'{gap.file}:{gap.line}')})", gap=gap)
-        )
-        for name in tree.names(node):
-            if name not in variables and (routine := scope.program.find(name, scope.routine)):
-                scope.program.need(routine)
-        for statement in (n for n in tree.walk(node) if isinstance(n, tree.Assign)):
-            for name in filter(None, map(tree.root, statement.targets)):
-                seen = [type_of(note) for note in scope.seen(statement, name)]
-                kind = join(*seen) if seen else UNKNOWN
-                lines += (
-                    [] if name in scope.variables else bind(name, Value(py("..."), kind), scope)
-                )
-                scope.variables[name] = kind
-        return lines
+        return _left_to_do(node, str(reason), scope)
     finally:
         scope.before = before
+
+
+def _left_to_do(node: Node, reason: str, scope: Scope) -> list[Line]:
+    """What it would assign takes the type that Octave saw, so that the rest can be translated."""
+    gap = Gap(scope.routine.file.path.name, node.span.line, reason)
+    error = Line(f"raise NotImplementedError({f'{gap.file}:{gap.line}'!r})", gap=gap)
+    lines = [Line(comment=f"# To do, since {reason}:"), *scope.octave(node), error]
+    for name in tree.names(node):
+        if name not in scope.variables and (routine := scope.function(name)):
+            scope.program.need(routine)
+    for statement in tree.walk(node):
+        for name in filter(None, map(tree.root, tree.targets(statement))):
+            if name not in scope.variables:
+                lines.append(Line(f"{scope.name(name)} = ..."))
+            seen = [type_of(note) for note in scope.seen(statement, name)]
+            scope.variables[name] = join(*seen) if seen else UNKNOWN
+    return lines
 
 
 def _statement(node: Node, scope: Scope) -> list[Line]:
@@ -85,7 +88,7 @@ def _statement(node: Node, scope: Scope) -> list[Line]:
             scope.has_left = True
             return [Line(keyword)]
         case tree.Block(clauses=(first, *others)) if first.keyword in ("if", "switch"):
-            return _choice(node, first, others, scope)
+            return _choice(first, others, scope)
         case tree.Block(clauses=(first, *_)) if first.keyword in ("while", "do"):
             return while_loop(node, scope, block)
         case tree.Block(clauses=(tree.Clause(keyword=word), *_)) | tree.Declare(keyword=word):
@@ -98,14 +101,12 @@ def returned(scope: Scope) -> list[Line]:
         return [Line("raise SystemExit")]
     scope.returns.append(dict(scope.variables))
     scope.has_left = True
-    known = scope.variables
-    values = [
-        scope.read(name).source if name in known else "None" for name in scope.routine.outputs
-    ]
+    outputs = scope.routine.outputs
+    values = [scope.read(name).source if name in scope.variables else "None" for name in outputs]
     return [Line(f"return {', '.join(values)}".strip())]
 
 
-def _choice(node: Node, first: tree.Clause, others: list[tree.Clause], scope: Scope) -> list[Line]:
+def _choice(first: tree.Clause, others: list[tree.Clause], scope: Scope) -> list[Line]:
     entry, lines = scope.variables, []
     branches: list[tuple[str, list[Line], Variables | None]] = []
     is_settled = False  # an earlier test is true for all values of these shapes
@@ -113,43 +114,27 @@ def _choice(node: Node, first: tree.Clause, others: list[tree.Clause], scope: Sc
         scope.variables, scope.has_left = dict(entry), False
         test = ast.Constant(False) if is_settled else _test(first, clause, scope)
         if isinstance(test, ast.Constant) and not test.value:
-            skipped = [line for statement in clause.body for line in scope.octave(statement)]
-            lines += [
-                Line(comment="# Never reached, given the shapes and outputs that this draft has:"),
-                *skipped,
-            ]
+            lines.append(Line(comment=_NEVER_REACHED))
+            lines += [line for statement in clause.body for line in scope.octave(statement)]
             continue
         is_settled = isinstance(test, ast.Constant)
         header = "else" if is_settled else f"{'elif' if branches else 'if'} {ast.unparse(test)}"
         body = block(clause.body, scope)
         if is_settled and not branches:
             return body + lines
-        branches.append((f"{header}:", body, None if scope.has_left else scope.variables))
+        branches.append((header, body, None if scope.has_left else scope.variables))
     if not is_settled:
-        branches.append(("else:", [], dict(entry)))
+        branches.append(("else", [], dict(entry)))
     exits = [variables for _, _, variables in branches if variables is not None]
-    wanted = joined(exits, lambda name: scope.routine.is_read(name, node))
+    wanted = joined(exits, join)
     for header, body, variables in branches:
         if variables is not None:
             scope.variables = variables
             body += converted(wanted, scope)
-        if body or header != "else:":
-            is_last = header == next(h for h, b, _ in reversed(branches) if b or h != "else:")
-            lines += [Line(header, _excuse(header, body) if is_last else ""), *indented(body)]
-    scope.variables, scope.has_left = joined(exits, lambda _: False) or entry, not exits
+        if body or header != "else":
+            lines += under(header, body)
+    scope.variables, scope.has_left = joined(exits, either) or entry, not exits
     return lines
-
-
-def _excuse(header: str, body: list[Line]) -> str:
-    """Linters would have a last test merged with what is in it; a draft keeps Octave's steps."""
-    steps = [line.code for line in body if line.code and not line.indent]
-    if header == "else:" or len(steps) != 1:
-        return ""
-    if steps[0].startswith("if "):
-        return "# noqa: SIM102"
-    sides = re.fullmatch(r"if (.+) [<>]=? (.+):", header)
-    is_extreme = sides and steps[0] in (f"{sides[1]} = {sides[2]}", f"{sides[2]} = {sides[1]}")
-    return "# noqa: PLR1730" if is_extreme else ""
 
 
 def _test(first: tree.Clause, clause: tree.Clause, scope: Scope) -> ast.expr:
@@ -157,14 +142,12 @@ def _test(first: tree.Clause, clause: tree.Clause, scope: Scope) -> ast.expr:
         return ast.Constant(True)
     if first.keyword == "if" or first.value is None:
         return condition(clause.value, scope)
+    match clause.value:
+        case tree.Matrix(rows=rows, braces=True):
+            template, labels = "x in (y,)", scope.values(sum(rows, ()))
+        case label:
+            template, labels = "x == y", [scope.value(label)]
     subject = scope.value(first.value)
-    is_list = isinstance(clause.value, tree.Matrix) and clause.value.braces
-    labels = (
-        sum(clause.value.rows, ())
-        if isinstance(clause.value, tree.Matrix) and is_list
-        else [clause.value]
-    )
-    values = [scope.value(label) for label in labels]
-    if any(value.shape not in (Shape.SCALAR, Shape.TEXT) for value in [subject, *values]):
+    if any(value.shape not in (Shape.SCALAR, Shape.TEXT) for value in [subject, *labels]):
         raise Untranslatable("this switch is on neither a number nor text")
-    return py("x in (y,)" if is_list else "x == y", x=subject.code, y=[v.code for v in values])
+    return py(template, x=subject.code, y=codes(labels))

@@ -7,64 +7,61 @@ from dataclasses import replace
 from pyport.core.statements import Node
 from pyport.octave import tree
 from pyport.translate import indexing
+from pyport.translate.arguments import argument_test
 from pyport.translate.builtins import apply
-from pyport.translate.calls import call, handle, is_given, named
+from pyport.translate.calls import call, handle, named
 from pyport.translate.indexing import Subscript
 from pyport.translate.kinds import FLAG, Element, Shape, Type, Untranslatable, either
 from pyport.translate.operators import binary, colon, concatenate, transposed
 from pyport.translate.scope import Scope
-from pyport.translate.values import Value, constant, py, string, truth, whole
+from pyport.translate.values import Value, codes, constant, py, shared, string, whole
 
 MAX_TERMS = 1000
 
 
-def evaluate(node: Node, scope: Scope, count: int) -> list[Value]:
-    """A value for each output that is asked for, or one of the shape SEVERAL."""
+def evaluate(node: Node, scope: Scope, count: int) -> Value:
+    """`count` is the number of outputs that are asked for."""
     match node:
         case tree.Name(name=name) if name in scope.variables:
-            return [scope.read(name)]
+            return scope.read(name)
         case tree.Name(name=name):
             return named(name, (), scope, count, node)
         case tree.Index(base=tree.Name(name=name), braces=False) if name not in scope.variables:
             return named(name, node.arguments, scope, count, node)
         case tree.Index():
-            return [_indexed(node, scope)]
-        case tree.Binary(
-            operator="<" | "<=" | ">" | ">=" | "==" | "!=" as sign,
-            left=tree.Name(name="nargin"),
-            right=tree.Number(text=text),
-        ) if text.isdigit():
-            return [_argument_test(sign, int(text), scope)]
+            return _indexed(node, scope)
         case tree.Binary():
-            return [_operations(node, scope)]
+            return argument_test(node, scope) or _operations(node, scope)
         case tree.Number(text=text):
-            return [_number(text)]
+            return _number(text)
         case tree.Text(value=text):
-            return [string(text)]
-        case tree.Mark(sign="end") if scope.ends:
-            return [indexing.extent(*scope.ends[-1])]
+            return string(text)
+        case tree.Mark(sign="end") if scope.end:
+            return indexing.extent(*scope.end)
         case tree.Unary(operator=sign, operand=operand):
-            return [_unary(sign, scope.value(operand))]
+            return _unary(sign, scope.value(operand))
         case tree.Range():
-            return [colon(*bounds(node, scope))]
+            return colon(*bounds(node, scope))
         case tree.Field(base=base, name=name):
-            struct = scope.value(base)
             key = string(name) if isinstance(name, str) else scope.value(name)
-            if struct.shape is not Shape.STRUCT:
-                raise Untranslatable(f"a field is taken from {struct.shape.value}")
-            any_field = either(*(kind for _, kind in struct.type.parts))
-            kind = any_field if key.text is None else struct.type.part(key.text)
-            return [Value(py("x[k]", x=struct.code, k=key.code), kind, struct.shares)]
+            return _field(scope.value(base), key)
         case tree.Matrix(rows=rows, braces=False):
-            return [_matrix([[scope.value(item) for item in row] for row in rows])]
+            return _matrix([scope.values(row) for row in rows])
         case tree.Matrix(rows=rows) if len(rows) <= 1 or max(map(len, rows)) == 1:
-            items = [scope.value(item) for row in rows for item in row]
-            kind = Type(Shape.CELL, parts=(("", either(*(item.type for item in items))),))
-            shares = frozenset(name for item in items for name in item.shares)
-            return [Value(py("[x]", x=[item.code for item in items]), kind, shares)]
+            items = scope.values(sum(rows, ()))
+            kind = Type(Shape.CELL).with_part("", either(*(item.type for item in items)))
+            return Value(ast.List(codes(items)), kind, shared(items))
         case tree.Handle() | tree.Lambda():
-            return [handle(node, scope)]
+            return handle(node, scope)
     raise Untranslatable("pyport has no translation of this form of expression")
+
+
+def bare(node: Node) -> Node:
+    """Without the needless brackets of `[1:n]`."""
+    match node:
+        case tree.Matrix(rows=((only,),), braces=False):
+            return bare(only)
+    return node
 
 
 def bounds(node: tree.Range, scope: Scope) -> tuple[Value, Value | None, Value]:
@@ -74,7 +71,7 @@ def bounds(node: tree.Range, scope: Scope) -> tuple[Value, Value | None, Value]:
 
 
 def condition(node: Node, scope: Scope) -> ast.expr:
-    match code := truth(scope.value(node)):
+    match code := scope.value(node).as_condition():
         case ast.Call(ast.Name("bool"), [inner]):
             return inner
     return code
@@ -83,23 +80,20 @@ def condition(node: Node, scope: Scope) -> ast.expr:
 def subscripts_of(base: Value, nodes: tuple[Node, ...], scope: Scope) -> list[Subscript]:
     subscripts = []
     for position, node in enumerate(nodes):
-        while isinstance(node, tree.Matrix) and [len(row) for row in node.rows] == [1]:
-            node = node.rows[0][0]
-        scope.ends.append((base, position, len(nodes)))
-        try:
-            has_end = any(isinstance(n, tree.Mark) and n.sign == "end" for n in tree.walk(node))
-            end = indexing.extent(*scope.ends[-1]).code if has_end else None
-            if isinstance(node, tree.Mark) and node.sign == ":":
-                subscripts.append(indexing.ALL)
-            elif isinstance(node, tree.Range):
-                subscripts.append(
-                    indexing.sliced(*bounds(node, scope), end, _may_be_negative(node.last))
-                )
-            else:
-                subscripts.append(indexing.subscript(scope.value(node), end))
-        finally:
-            scope.ends.pop()
+        inner = replace(scope, end=(base, position, len(nodes)))
+        subscripts.append(_subscript(bare(node), inner))
     return subscripts
+
+
+def _subscript(node: Node, scope: Scope) -> Subscript:
+    ends = (n for n in tree.walk(node) if isinstance(n, tree.Mark) and n.sign == "end")
+    end = next((scope.value(mark).code for mark in ends), None)
+    match node:
+        case tree.Mark(sign=":"):
+            return indexing.ALL
+        case tree.Range():
+            return indexing.sliced(*bounds(node, scope), end, _may_be_negative(node.last))
+    return indexing.subscript(scope.value(node), end)
 
 
 def _may_be_negative(stop: Node) -> bool:
@@ -112,7 +106,7 @@ def _may_be_negative(stop: Node) -> bool:
 def _indexed(node: tree.Index, scope: Scope) -> Value:
     base = scope.value(node.base)
     if base.shape is Shape.FUNCTION:
-        return call(base, [scope.value(argument) for argument in node.arguments], scope)
+        return call(base, scope.values(node.arguments), scope)
     subscripts = subscripts_of(base, node.arguments, scope)
     if base.shape in (Shape.CELL, Shape.TEXT) and len(subscripts) == 1:
         [only], item = subscripts, base.type.part("")
@@ -141,48 +135,43 @@ def _operations(node: tree.Binary, scope: Scope) -> Value:
 
 
 def _short_circuit(is_or: bool, left: Value, node: Node, scope: Scope) -> Value:
-    first = truth(left)
-    if isinstance(first, ast.Constant) and bool(first.value) == is_or:
+    """A side that is known to be true or false settles the matter, or else drops out."""
+
+    def settles(test: ast.expr) -> bool:
+        return isinstance(test, ast.Constant) and bool(test.value) == is_or
+
+    first, sign = left.as_condition(), ast.Or if is_or else ast.And
+    right = left if settles(first) else scope.value(node)
+    if settles(last := right.as_condition()):
         return Value(ast.Constant(is_or), FLAG)
-    right = scope.value(node)
-    sign = ast.Or() if is_or else ast.And()
-    parts = (
-        first.values if isinstance(first, ast.BoolOp) and type(first.op) is type(sign) else [first]
-    )
-    parts = [part for part in parts if not isinstance(part, ast.Constant)]
-    last = truth(right)
-    if isinstance(last, ast.Constant) and bool(last.value) == is_or:
-        parts = []
-    parts += [last] if not parts or not isinstance(last, ast.Constant) else []
+    earlier = first.values if isinstance(first, ast.BoolOp) and type(first.op) is sign else [first]
+    parts = [part for part in [*earlier, last] if not isinstance(part, ast.Constant)] or [last]
     # As names, since `ast` would put needless brackets round a third comparison.
     tests = [
         ast.Name(ast.unparse(p)) if isinstance(p, ast.Compare | ast.UnaryOp) else p for p in parts
     ]
-    code = ast.BoolOp(sign, tests) if parts[1:] else parts[0]
-    are_flags = all(
-        v.type.element is Element.BOOL and not v.type.maybe_empty for v in (left, right)
-    )
+    code = ast.BoolOp(sign(), tests) if parts[1:] else parts[0]
+    are_flags = all(v.element is Element.BOOL and not v.type.maybe_empty for v in (left, right))
     return Value(code if are_flags else py("bool(x)", x=code), FLAG)
 
 
-def _argument_test(sign: str, count: int, scope: Scope) -> Value:
-    """`nargin < 3`, as a test of the third argument."""
-    test = is_given(count + (sign in (">", "<=")), scope)
-    if sign in ("==", "!=") and count < len(scope.routine.parameters):
-        no_more = _unary("!", is_given(count + 1, scope))
-        test = Value(py("a and b", a=test.code, b=no_more.code), FLAG) if count else no_more
-    return test if sign in (">", ">=", "==") else _unary("!", test)
+def _field(struct: Value, key: Value) -> Value:
+    if struct.shape is not Shape.STRUCT:
+        raise Untranslatable(f"a field is taken from {struct.shape.value}")
+    any_field = either(*(kind for _, kind in struct.type.parts))
+    kind = any_field if key.text is None else struct.type.part(key.text)
+    return Value(py("x[k]", x=struct.code, k=key.code), kind, struct.shares)
 
 
 def _unary(sign: str, operand: Value) -> Value:
     if sign == "+":
         return operand
     if sign in ("'", ".'"):
-        is_conjugated = sign == "'" and operand.type.element is Element.COMPLEX
-        return transposed(apply("conj", [operand])[0] if is_conjugated else operand)
+        is_conjugated = sign == "'" and operand.element is Element.COMPLEX
+        return transposed(apply("conj", [operand]) if is_conjugated else operand)
     if sign == "-" and operand.type.is_whole and (number := constant(operand.code)):
         return whole(-number)
-    return apply(sign, [operand])[0]
+    return apply(sign, [operand])
 
 
 def _number(text: str) -> Value:
@@ -192,7 +181,6 @@ def _number(text: str) -> Value:
     if not match:
         raise Untranslatable(f"pyport has no translation of the number {text}")
     digits = match[1].lower().replace("d", "e") + ("j" if match[2] else "")
-    digits = re.sub(r"\.(?!\d)", ".0", re.sub(r"^\.", "0.", digits))
     kind = Type(Shape.SCALAR, Element.COMPLEX if match[2] else Element.FLOAT)
     return Value(ast.Name(digits + ".0" if digits.isdigit() else digits), kind)
 
@@ -200,10 +188,7 @@ def _number(text: str) -> Value:
 def _matrix(rows: list[list[Value]]) -> Value:
     joined = [concatenate(",", row) for row in rows]
     table = concatenate(";", joined)
-    items = [item for row in rows for item in row]
-    if table.shape is Shape.TABLE and all(item.shape is Shape.SCALAR for item in items):
-        assert isinstance(joined[0].code, ast.Call)
-        lists = [py("[x]", x=[item.code for item in row]) for row in rows]
-        code = py("f([rows])", f=joined[0].code.func, rows=lists)
-        return Value(code, replace(table.type, maybe_empty=False))
+    if table.shape is Shape.TABLE and all(v.shape is Shape.SCALAR for row in rows for v in row):
+        code = py("np.array([rows])", rows=[ast.List(codes(row)) for row in rows])
+        return Value(code, replace(table.type, maybe_empty=False, has_rows=True))
     return table

@@ -7,19 +7,7 @@ from typing import NamedTuple
 from pyport.translate.builtins import apply
 from pyport.translate.kinds import RANKS, VECTORS, Element, Shape, Untranslatable
 from pyport.translate.operators import colon
-from pyport.translate.values import (
-    Value,
-    as_int,
-    as_scalar,
-    as_table,
-    constant,
-    convert,
-    plus,
-    py,
-    same,
-    split,
-    whole,
-)
+from pyport.translate.values import Value, constant, item, plus, py, same, split, whole
 
 
 class Subscript(NamedTuple):
@@ -45,24 +33,22 @@ def extent(base: Value, position: int, count: int) -> Value:
     """What `end` means."""
     if count > 2:
         raise Untranslatable("the array has more than two dimensions")
-    return apply("size", [base, whole(position + 1)])[0] if count > 1 else apply("numel", [base])[0]
+    return apply("size", [base, whole(position + 1)]) if count > 1 else apply("numel", [base])
 
 
 def subscript(value: Value, end: ast.expr | None) -> Subscript:
     if value.shape not in RANKS:
         raise Untranslatable(f"the index is {value.shape.value}")
-    if value.type.element is Element.BOOL:
+    if value.element is Element.BOOL:
         if not value.type.is_array:
-            value = convert(value, replace(value.type, shape=Shape.ROW))
+            value = value.as_shape(Shape.ROW)
         return Subscript(value.code, value.shape, py("len(x)", x=value.code), is_mask=True)
-    code = as_int(value).code
+    code = value.as_int().code
     if value.type.is_array:
         reach = py("np.max(x, initial=0)", x=code)
         match code:
             case ast.Call(ast.Attribute(_, "array"), [ast.List(items)]) if value.shape in VECTORS:
-                return Subscript(
-                    py("[i]", i=[plus(item, -1) for item in items]), value.shape, reach
-                )
+                return Subscript(ast.List([plus(i, -1) for i in items]), value.shape, reach)
         return Subscript(plus(code, -1), value.shape, reach)
     rest, number = split(code)
     if same(rest, end) and number <= 0:
@@ -74,12 +60,12 @@ def sliced(
     first: Value, step: Value | None, last: Value, end: ast.expr | None, may_be_negative: bool
 ) -> Subscript:
     by = constant(step.code) if step else 1
-    start, stop = (as_int(as_scalar(bound)).code for bound in (first, last))
+    start, stop = (bound.as_scalar().as_int().code for bound in (first, last))
     if by == -1 and same(start, end) and constant(stop) == 1:
         return Subscript(ast.Slice(step=plus(None, -1)), Shape.ROW, start)
     if by is None or by < 1:
         return subscript(colon(first, step, last), end)
-    lower = None if constant(start) == 1 else subscript(as_scalar(first), end).code
+    lower = None if constant(start) == 1 else subscript(first.as_scalar(), end).code
     rest, number = split(stop)
     upper: ast.expr | None = stop
     if same(rest, end) and number <= 0:
@@ -101,8 +87,8 @@ def fitted(base: Value, subscripts: list[Subscript]) -> tuple[Value, list[Subscr
         if base.shape is shape and (is_first or other.is_all):
             return base, [subscripts[1 - across]]
         if base.shape in (Shape.EMPTY, Shape.SCALAR) and is_first:
-            return convert(base, replace(base.type, shape=shape)), [subscripts[1 - across]]
-    return as_table(base), subscripts
+            return base.as_shape(shape), [subscripts[1 - across]]
+    return base.as_shape(Shape.TABLE), subscripts
 
 
 def picked(base: Value, subscripts: list[Subscript], *, to_store: bool = False) -> Value:
@@ -110,12 +96,9 @@ def picked(base: Value, subscripts: list[Subscript], *, to_store: bool = False) 
     code, first = base.code, subscripts[0]
     shape = first.shape
     if len(subscripts) == 2:
-        flat = [
-            s.code if s.shape is not Shape.TABLE else py("x.T.ravel()", x=s.code)
-            for s in subscripts
-        ]
+        i, j = (py("x.T.ravel()" if s.shape is Shape.TABLE else "x", x=s.code) for s in subscripts)
         are_lists = all(s.is_list for s in subscripts)
-        code = py("x[np.ix_(i, j)]" if are_lists else "x[i, j]", x=code, i=flat[0], j=flat[1])
+        code = py("x[np.ix_(i, j)]" if are_lists else "x[i, j]", x=code, i=i, j=j)
         singles = tuple(s.shape is Shape.SCALAR for s in subscripts)
         shapes = {(True, True): Shape.SCALAR, (True, False): Shape.ROW, (False, True): Shape.COLUMN}
         shape = shapes.get((singles[0], singles[1]), Shape.TABLE)
@@ -131,28 +114,19 @@ def picked(base: Value, subscripts: list[Subscript], *, to_store: bool = False) 
         code = py("x.T.flat[i]", x=code, i=first.code)
     else:
         if base.shape is Shape.TABLE:
-            code = apply("vec", [base])[0].code
+            code = apply("vec", [base]).code
         elif shape in VECTORS and not first.is_all:
             shape = base.shape
-        code = code if first.is_all and not to_store else _item(code, first.code)
+        code = code if first.is_all and not to_store else item(code, first.code)
     is_copy = shape is Shape.SCALAR or any(s.is_list for s in subscripts)
     maybe_empty = shape is not Shape.SCALAR and any(s.is_mask for s in subscripts)
-    kind = replace(base.type, shape=shape, maybe_empty=maybe_empty)
+    has_rows = base.type.has_rows and first.is_all and shape is Shape.TABLE
+    kind = replace(base.type, shape=shape, maybe_empty=maybe_empty, has_rows=has_rows)
     return Value(code, kind, frozenset() if is_copy else base.shares)
 
 
 def first_element(value: Value) -> Value:
     return picked(value, [subscript(whole(1), None)]) if value.type.is_array else value
-
-
-def _item(vector: ast.expr, index: ast.expr) -> ast.expr:
-    """`vector[index]`, without making an array only to take one number from it."""
-    match vector, constant(index):
-        case ast.Call(ast.Attribute(_, "array"), [ast.List(items)]), int(k) if k < len(items):
-            return items[k]
-        case ast.Call(ast.Attribute(_, "array"), [ast.Attribute(_, "shape") as sizes]), int():
-            vector = sizes
-    return py("x[i]", x=vector, i=index)
 
 
 def deleted(base: Value, subscripts: list[Subscript]) -> Value:
@@ -163,4 +137,4 @@ def deleted(base: Value, subscripts: list[Subscript]) -> Value:
     where = subscripts[axes[0]].code
     where = py("np.s_[i]", i=where) if isinstance(where, ast.Slice) else where
     template = f"np.delete(x, i, axis={axes[0]})" if subscripts[1:] else "np.delete(x, i)"
-    return Value(py(template, x=base.code, i=where), base.type)
+    return Value(py(template, x=base.code, i=where), replace(base.type, has_rows=False))

@@ -48,6 +48,7 @@ class Type:
     element: Element = Element.FLOAT
     shift: int = 0  # Octave's value less Python's: 1 for an index that counts from 0
     maybe_empty: bool = False  # of a number: it is a count that may be 0
+    has_rows: bool = False  # of a table: it is known to have more than one
     parts: tuple[tuple[str, "Type"], ...] = ()  # fields, outputs, or a cell's items under ""
     functions: frozenset[object] = frozenset()  # those that a handle may be
 
@@ -56,16 +57,24 @@ class Type:
         return RANKS.get(self.shape, 0) > 0
 
     @property
+    def is_integer(self) -> bool:
+        return self.shape in RANKS and self.element in (Element.INT, Element.COUNT)
+
+    @property
     def is_whole(self) -> bool:
-        return self.shape is Shape.SCALAR and self.element in (Element.INT, Element.COUNT)
+        return self.shape is Shape.SCALAR and self.is_integer
 
     def part(self, name: str) -> "Type":
         return dict(self.parts).get(name, UNKNOWN)
 
+    def with_part(self, name: str, part: "Type") -> "Type":
+        return replace(self, parts=tuple((dict(self.parts) | {name: part}).items()))
 
+
+Variables = dict[str, Type]
 UNKNOWN, ABSENT, TEXT = Type(Shape.UNKNOWN), Type(Shape.ABSENT), Type(Shape.TEXT)
 WHOLE, FLAG = Type(Shape.SCALAR, Element.INT), Type(Shape.SCALAR, Element.BOOL)
-EMPTY = Type(Shape.EMPTY, maybe_empty=True)
+NUMBER, EMPTY = Type(Shape.SCALAR), Type(Shape.EMPTY, maybe_empty=True)
 
 
 def several(outputs: Sequence[Type]) -> Type:
@@ -85,7 +94,9 @@ def _join(a: Type, b: Type) -> Type:
     if a.shape is Shape.ABSENT:
         return b
     if Shape.EMPTY in (a.shape, b.shape):
-        return replace(b if a.shape is Shape.EMPTY else a, maybe_empty=True, shift=0)
+        return replace(
+            b if a.shape is Shape.EMPTY else a, maybe_empty=True, has_rows=False, shift=0
+        )
     if a.shape is b.shape:
         shape = a.shape
     elif a.shape not in RANKS or b.shape not in RANKS:
@@ -98,7 +109,8 @@ def _join(a: Type, b: Type) -> Type:
     parts = [(k, either(ours.get(k, ABSENT), theirs.get(k, ABSENT))) for k in ours | theirs]
     element = max(a.element, b.element)
     shift, maybe_empty = min(a.shift, b.shift), a.maybe_empty or b.maybe_empty
-    return Type(shape, element, shift, maybe_empty, tuple(parts), a.functions | b.functions)
+    has_rows, functions = a.has_rows and b.has_rows, a.functions | b.functions
+    return Type(shape, element, shift, maybe_empty, has_rows, tuple(parts), functions)
 
 
 def either(*types: Type) -> Type:
@@ -136,4 +148,6 @@ def type_of(seen: Seen, *, is_argument: bool = False) -> Type:
             return EMPTY
         case rows, columns:
             shape = Shape.ROW if rows == 1 else Shape.COLUMN if columns == 1 else Shape.TABLE
-    return Type(shape, element, maybe_empty=0 in seen.size)
+    return Type(
+        shape, element, maybe_empty=0 in seen.size, has_rows=shape is Shape.TABLE and rows > 1
+    )

@@ -1,72 +1,79 @@
-"""Lay translated routines out as one Python file."""
+"""Lay lines of Python out as one file. Ruff breaks the long ones."""
 
-import ast
-import re
+import subprocess
+import tempfile
 import textwrap
-from collections.abc import Iterator
-from itertools import pairwise
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
 
-from pyport.idioms.helpers import HELPERS, IMPORTS
-from pyport.translate.scope import Line, indented
+from ruff import find_ruff_bin
+
+from pyport.idioms.helpers import helpers_in, imports_in
 
 WIDTH = 88
-_JOINTS = ["(?<=,) ", " (or|and|for) ", " [=!<>]=? ", " [-+] ", " [*/@] ", '(?<=") f?"']
-_STANDARD = ("copy", "math", "os", "time")
+_RUFF_STEPS = [
+    "check --fix-only --unsafe-fixes --select I001,RUF059",  # sort imports; mark unread outputs
+    "format",
+    "check --add-noqa --ignore F821",  # a draft keeps Octave's steps, where a linter would not
+]
 
 
-def module(docstring: list[str], parts: list[list[Line]]) -> str:
-    """The file: its docstring, the imports and helpers that its parts use, and the parts."""
-    texts = ["\n".join(_rendered(part)) + "\n" for part in parts]
-    names = set(_names("".join(texts)))
-    helpers = [source for name, source in HELPERS.items() if name in names]
-    is_script = bool(parts) and parts[-1][0].code.startswith("if ")
-    texts[len(texts) - is_script : len(texts) - is_script] = helpers
-    names.update(_names("".join(helpers)))
-    imports = [line for name, line in IMPORTS.items() if name in names]
-    groups = [[i for i in imports if (i.split()[1] in _STANDARD) is own] for own in (True, False)]
-    head = ["\n".join(_rendered(quotation(docstring))), *("\n".join(sorted(g)) for g in groups)]
-    gap = "\n\n" if is_script and len(texts) == 1 else "\n\n\n"
-    return ("\n\n".join(filter(None, head)) + gap + "\n\n".join(texts)).lstrip()
+class Gap(NamedTuple):
+    """An Octave statement that is left to do."""
+
+    file: str
+    line: int
+    reason: str
 
 
-def _names(code: str) -> Iterator[str]:
-    for node in ast.walk(ast.parse(code)):
-        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
-            yield node.id
-        elif isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name):
-            yield f"{node.value.id}.{node.attr}"
-        elif isinstance(node, ast.AugAssign) and isinstance(node.target, ast.Name):
-            yield node.target.id
+class Line(NamedTuple):
+    code: str = ""
+    comment: str = ""  # with its "#"
+    indent: int = 0
+    gap: Gap | None = None
 
 
-def quotation(text: list[str]) -> list[Line]:
+def under(header: str, body: list[Line]) -> list[Line]:
+    """A block: its first line, to which the colon is added, and its body."""
+    if not any(line.code for line in body):
+        body = [*body, Line("pass")]
+    return [Line(f"{header}:"), *(line._replace(indent=line.indent + 1) for line in body)]
+
+
+def docstring(text: str) -> list[Line]:
     """A docstring, in which no text can end the string or be taken for an escape."""
-    whole = _printable("\n".join(text).strip()).replace("\\", "\\\\").replace('"""', '\\"\\"\\"')
-    lines = [part for line in whole.split("\n") for part in _folded(line, WIDTH - 10)]
-    if not whole:
-        return []
-    if len(lines) == 1 and not whole.endswith('"'):
-        return [Line(comment=f'"""{whole}"""')]
-    return [Line(comment=line) for line in ['"""' + lines[0], *lines[1:], '"""']]
+    text = _printable(text.strip()).replace("\\", "\\\\").replace('"""', '\\"\\"\\"')
+    lines = [part for line in text.split("\n") for part in _folded(line, WIDTH - 10)]
+    if len(lines) == 1 and not text.endswith('"'):
+        return [Line(f'"""{text}"""')] if text else []
+    return [Line(line) for line in ['"""' + lines[0], *lines[1:], '"""']]
 
 
-def without_unused(function: list[Line]) -> list[Line]:
-    """Mark the variables that a function never reads, which Octave code often has."""
-    read = set(_names("\n".join(_rendered(function))))
-    lines = []
-    last = {name: line for line in function for name in line.binds}
-    for line in function:
-        for name in set(line.binds) - read - {"_"}:
-            if line.binds[1:]:
-                line = line._replace(code=re.sub(rf"\b{name}\b", "_", line.code, count=1))
-            elif line is last[name]:
-                line = line._replace(comment=f"{line.comment}  # noqa: F841".lstrip())
-        lines.append(line)
-    return lines
+def module(head: list[Line], functions: list[Line], script: list[Line]) -> str:
+    """The file, with the imports and helpers that its code uses."""
+    code = _rendered([*functions, *script])
+    parts = [_rendered(head), *imports_in(code), _rendered(functions), *helpers_in(code)]
+    with tempfile.TemporaryDirectory(prefix="pyport-") as folder:
+        draft = Path(folder, "draft.py")
+        draft.write_text("\n".join([*parts, _rendered(script)]), encoding="utf-8")
+        for step in _RUFF_STEPS:
+            command = [find_ruff_bin(), *step.split(), "--isolated", "--no-cache", draft.name]
+            subprocess.run(command, cwd=folder, capture_output=True, check=True)
+        return draft.read_text(encoding="utf-8")
 
 
-def script(body: list[Line]) -> list[Line]:
-    return [Line('if __name__ == "__main__":'), *indented(body)]
+def _rendered(lines: Iterable[Line]) -> str:
+    """A comment that does not fit beside its code goes above it."""
+    texts = []
+    for line in lines:
+        margin, comment = "    " * line.indent, _printable(line.comment)
+        parts = [f"{line.code}  {comment}" if line.code else comment]
+        if comment and len(margin + parts[0]) > WIDTH:
+            parts = _folded(comment, max(WIDTH - len(margin), 40), "# ")
+            parts += [line.code] if line.code else []
+        texts += [(margin + part).rstrip() for part in parts]
+    return "\n".join(texts)
 
 
 def _printable(text: str) -> str:
@@ -74,83 +81,4 @@ def _printable(text: str) -> str:
 
 
 def _folded(text: str, width: int, indent: str = "") -> list[str]:
-    return (
-        [text.rstrip()]
-        if len(text) <= width
-        else textwrap.wrap(text, width, subsequent_indent=indent)
-    )
-
-
-def _rendered(lines: list[Line]) -> Iterator[str]:
-    is_blank_needless = True
-    for line in lines:
-        margin, comment = "    " * line.indent, _printable(line.comment)
-        if not line.code and not comment:
-            yield from [] if is_blank_needless else [""]
-        elif line.code and len(f"{margin}{line.code}  {comment}".rstrip()) <= WIDTH:
-            yield f"{margin}{line.code}  {comment}".rstrip()
-        else:
-            comment, mark, rule = comment.partition("# noqa:") if line.code else (comment, "", "")
-            folded = _folded(comment, max(WIDTH - len(margin), 40), "# ") if comment else []
-            yield from (margin + part for part in folded)
-            first, *rest = _wrapped(line.code, margin) if line.code else [""]
-            yield from [f"{first}  {mark}{rule}".rstrip(), *rest] if line.code else []
-        is_blank_needless = not (line.code or comment) or line.code.endswith(":")
-
-
-def _wrapped(code: str, margin: str) -> list[str]:
-    """A statement, with its expression broken inside brackets if it is too long."""
-    if len(margin + code) <= WIDTH:
-        return [margin + code]
-    start = re.match(r"(if|elif|while|return|assert|for \w+ in) |.*? [-+*/]?= |", _outside(code))
-    head, tail = code[: start.end() if start else 0], ":" if code.endswith(":") else ""
-    expression = code.removeprefix(head).removesuffix(tail)
-    if head == "assert ":  # its message must stay outside the brackets
-        test, comma, _ = _outside(expression).partition(", ")
-        expression, tail = expression[: len(test)], expression[len(test) :] if comma else ""
-    if not _pieces(expression)[1:]:
-        return _opened(head, expression, tail, margin)
-    return [f"{margin}{head}(", *_filled(expression, margin + "    "), f"{margin}){tail}"]
-
-
-def _filled(code: str, margin: str) -> list[str]:
-    """An expression or a list of them, inside brackets."""
-    lines: list[str] = []
-    is_open = False
-    for piece in _pieces(code):
-        if is_open and len(f"{lines[-1]} {piece}") <= WIDTH:
-            lines[-1] += f" {piece}"
-        elif is_open := len(margin + piece) <= WIDTH:
-            lines.append(margin + piece)
-        else:
-            lines += _filled(piece, margin) if piece != code else _opened("", piece, "", margin)
-    return lines
-
-
-def _opened(head: str, code: str, tail: str, margin: str) -> list[str]:
-    """Break the longest pair of brackets open."""
-    spans = [match.span(1) for match in re.finditer(r"[(\[{](~+)", _outside(code))]
-    if not spans:
-        return [margin + head + code + tail]
-    start, end = max(spans, key=lambda span: span[1] - span[0])
-    inside = _filled(code[start:end], margin + "    ")
-    return [margin + head + code[:start], *inside, margin + code[end:] + tail]
-
-
-def _pieces(code: str) -> list[str]:
-    """The code, cut at its loosest joints."""
-    outside = _outside(code)
-    found = ([match.start() for match in re.finditer(joint, outside)] for joint in _JOINTS)
-    cuts = [0, *next(filter(None, found), []), len(code)]
-    return [code[start:end].strip() for start, end in pairwise(cuts)]
-
-
-def _outside(code: str) -> str:
-    """The code with tildes for all that is inside its strings and brackets."""
-    code = re.sub(r'"(?:[^"\\]|\\.)*"', lambda match: '"' + "~" * (len(match[0]) - 2) + '"', code)
-    letters, depth = [], 0
-    for letter in code:
-        depth -= letter in ")]}"
-        letters.append("~" if depth else letter)
-        depth += letter in "([{"
-    return "".join(letters)
+    return textwrap.wrap(text, width, subsequent_indent=indent) or [""]

@@ -7,19 +7,31 @@ from dataclasses import replace
 from pyport.core.statements import Node
 from pyport.octave import tree
 from pyport.translate.binding import bind
-from pyport.translate.expressions import bounds, condition
-from pyport.translate.kinds import ABSENT, RANKS, WHOLE, Shape, Type, Untranslatable, either, join
+from pyport.translate.expressions import bare, bounds, condition
+from pyport.translate.kinds import (
+    ABSENT,
+    RANKS,
+    WHOLE,
+    Shape,
+    Type,
+    Untranslatable,
+    Variables,
+    either,
+    join,
+)
+from pyport.translate.layout import Line, under
 from pyport.translate.operators import colon
-from pyport.translate.scope import Line, Scope, Variables, indented
-from pyport.translate.values import Value, as_int, as_scalar, constant, convert, plus, py
+from pyport.translate.scope import Scope
+from pyport.translate.values import Value, constant, plus, py
 
 MAX_LOOPS = 8  # within each other
 Block = Callable[[Sequence[Node], Scope], list[Line]]
 
 
-def joined(paths: list[Variables], converts: Callable[[str], bool]) -> Variables:
+def joined(paths: list[Variables], widest: Callable[..., Type]) -> Variables:
+    """The variables where paths meet: by `join` if each path will be converted, else `either`."""
     names = dict.fromkeys(name for path in paths for name in path)
-    return {n: (join if converts(n) else either)(*(p.get(n, ABSENT) for p in paths)) for n in names}
+    return {name: widest(*(path.get(name, ABSENT) for path in paths)) for name in names}
 
 
 def converted(wanted: Variables, scope: Scope) -> list[Line]:
@@ -27,48 +39,38 @@ def converted(wanted: Variables, scope: Scope) -> list[Line]:
     for name, kind in wanted.items():
         if name in scope.variables:
             had = Value(ast.Name(scope.name(name)), scope.variables[name])
-            lines += bind(name, convert(had, kind), scope)
+            lines += bind(name, had.converted(kind), scope)
     return lines
 
 
-def _loop(node: Node, scope: Scope, run: Callable[[], tuple[Line, list[Line]]]) -> list[Line]:
+def _loop(node: Node, scope: Scope, translated: Callable[[], tuple[str, list[Line]]]) -> list[Line]:
     """Translate the loop again until its variables start and end each pass with the same types."""
     if len(scope.jumps) >= MAX_LOOPS:
         raise Untranslatable(f"there are more than {MAX_LOOPS} loops within each other")
-    entry, fresh = scope.variables, _assigned_first(node)
-
-    def translated(start: Variables) -> tuple[list[Line], Variables, Variables]:
+    start = entry = scope.variables
+    fresh, attempts = _assigned_first(node), []
+    for _ in range(6):
         scope.variables = dict(start)
         scope.jumps.append([])
-        header, body = run()
-        wanted = joined([start, scope.variables], lambda _: True)
+        header, body = translated()
+        wanted = joined([start, scope.variables], join)
         wanted = {name: kind for name, kind in wanted.items() if name not in fresh}
-        body += [] if scope.has_left else converted(wanted, scope)
-        jumps = joined([scope.variables, *scope.jumps.pop()], lambda _: False)
-        wanted = {name: either(kind, jumps.get(name, kind)) for name, kind in wanted.items()}
-        return [header, *indented(body)], start | wanted, jumps | wanted
-
-    start = entry
-    for _ in range(6):
-        lines, wider, end = translated(start)
-        if wider == start:
+        attempts.append(under(header, body + ([] if scope.has_left else converted(wanted, scope))))
+        end = joined([scope.variables, *scope.jumps.pop()], either)
+        wanted = {name: either(kind, end.get(name, kind)) for name, kind in wanted.items()}
+        if start | wanted == start:
             break
-        start = wider
+        start = start | wanted
     else:
         raise Untranslatable("the shapes of this loop's variables keep changing")
     met_first = {n.name: n for n in reversed(list(tree.walk(node))) if isinstance(n, tree.Name)}
-    carried = (name for name in start if name not in entry and name in met_first)
-    before = [
-        Line(f"{scope.name(name)} = None")  # a later pass reads it
-        for name in carried
-        if met_first[name] in scope.routine.reads
-    ]
-    for name, kind in entry.items():  # `total = 0` needs no conversion if the code reads the same
+    carried = [n for n in start if n not in entry and met_first.get(n) in scope.routine.reads[n]]
+    before = [Line(f"{scope.name(name)} = None") for name in carried]  # a later pass reads it
+    if attempts[0] != attempts[-1]:  # `total = 0` needs no conversion if the code reads the same
         scope.variables = dict(entry)
-        if conversion := converted({name: start[name]}, scope):
-            before += conversion if translated(start | {name: kind})[0] != lines else []
-    scope.variables, scope.has_left = end, False
-    return before + lines
+        before += converted(start, scope)
+    scope.variables, scope.has_left = end | wanted, False
+    return before + attempts[-1]
 
 
 def _assigned_first(loop: Node) -> set[str]:
@@ -93,15 +95,14 @@ def while_loop(node: tree.Block, scope: Scope, block: Block) -> list[Line]:
     if first.keyword == "do" and "continue" in jumps:
         raise Untranslatable("a continue would skip the test of this loop")
 
-    def run() -> tuple[Line, list[Line]]:
+    def translated() -> tuple[str, list[Line]]:
         test = condition(first.value, scope) if first.value else ast.Constant(True)
         body = block(first.body, scope)
         if first.keyword == "do" and last.value:
-            until = Line(f"if {ast.unparse(condition(last.value, scope))}:")
-            body += [until, *indented([Line("break")])]
-        return Line(f"while {'True' if constant(test) else ast.unparse(test)}:"), body
+            body += under(f"if {ast.unparse(condition(last.value, scope))}", [Line("break")])
+        return f"while {'True' if constant(test) else ast.unparse(test)}", body
 
-    return _loop(node, scope, run)
+    return _loop(node, scope, translated)
 
 
 def for_loop(node: tree.For, scope: Scope, block: Block) -> list[Line]:
@@ -110,37 +111,29 @@ def for_loop(node: tree.For, scope: Scope, block: Block) -> list[Line]:
     name = node.target.name
     code, kind = _passes(node, name, scope)
 
-    def run() -> tuple[Line, list[Line]]:
+    def translated() -> tuple[str, list[Line]]:
         scope.variables[name] = kind
-        header = Line(f"for {scope.name(name)} in {ast.unparse(code)}:")
-        return header, block(node.body, scope)
+        return f"for {scope.name(name)} in {ast.unparse(code)}", block(node.body, scope)
 
-    return _loop(node, scope, run)
+    return _loop(node, scope, translated)
 
 
 def _passes(node: tree.For, name: str, scope: Scope) -> tuple[ast.expr, Type]:
     """What a loop runs over, and its variable's type. A counter that indexes runs from 0."""
-    values = node.values
-    while (
-        isinstance(values, tree.Matrix)
-        and [len(r) for r in values.rows] == [1]
-        and not values.braces
-    ):
-        values = values.rows[0][0]
+    values = bare(node.values)
     if not isinstance(values, tree.Range):
         return _columns(scope.value(values), name, node, scope)
     first, step, last = bounds(values, scope)
     by = constant(step.code) if step else 1
-    if not first.type.is_whole or step and not step.type.is_whole or by == 0:
+    last = last.as_scalar()
+    is_whole = first.type.is_whole and (not step or step.type.is_whole) and by != 0
+    rounds_down = by == 1 and (constant(first.code) or 0) >= 1  # then `int(last)` is right
+    if not is_whole or not (last.type.is_whole or rounds_down):
         return _columns(colon(first, step, last), name, node, scope)
-    last = as_scalar(last)
-    if not last.type.is_whole and (by != 1 or (constant(first.code) or 0) < 1):
-        return _columns(colon(first, step, last), name, node, scope)
-    inside = set(tree.walk(*node.body))
-    uses = [read for read in scope.routine.reads if read.name == name and read in inside]
+    uses = scope.routine.reads[name].intersection(tree.walk(*node.body))
     is_unused = not uses and constant(first.code) == 1 and not scope.routine.is_read(name, node)
-    shift = int(is_unused or any(use in scope.routine.subscripts for use in uses))
-    start, stop = plus(first.code, -shift), plus(as_int(last).code, -shift)
+    shift = int(is_unused or bool(uses & scope.routine.subscripts))
+    start, stop = plus(first.code, -shift), plus(last.as_int().code, -shift)
     if by is None and step:
         stop = py("stop + (1 if step > 0 else -1)", stop=stop, step=step.code)
     limits = [start, plus(stop, 0 if by is None else 1 if by > 0 else -1)]
@@ -156,4 +149,4 @@ def _columns(values: Value, name: str, node: tree.For, scope: Scope) -> tuple[as
     shape = Shape.COLUMN if values.shape in (Shape.TABLE, Shape.COLUMN) else Shape.SCALAR
     is_altered = any(scope.routine.is_altered(n, node.values) for n in {name, *values.shares})
     code = py("x.copy()", x=values.code) if values.shares and is_altered else values.code
-    return py(templates.get(values.shape, "[x]"), x=code), Type(shape, values.type.element)
+    return py(templates.get(values.shape, "[x]"), x=code), Type(shape, values.element)

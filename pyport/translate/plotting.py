@@ -8,8 +8,9 @@ from pyport.idioms.statements import CURVES, LINE_OPTIONS, PLOTS
 from pyport.octave import tree
 from pyport.translate.indexing import extent
 from pyport.translate.kinds import RANKS, Shape, Untranslatable
+from pyport.translate.layout import Line
 from pyport.translate.operators import colon
-from pyport.translate.scope import Line, Scope
+from pyport.translate.scope import Scope
 from pyport.translate.values import Value, py, string, whole
 
 
@@ -17,7 +18,7 @@ def drawn(name: str, arguments: tuple[Node, ...], node: Node, scope: Scope) -> l
     if name in ("hold", "clc", "more", "drawnow", "close"):
         return []
     try:
-        code = _call(name, [scope.value(argument) for argument in arguments])
+        code = _call(name, scope.values(arguments))
     except Untranslatable:
         return scope.octave(node)
     replaces = name in CURVES and _is_drawn_over(node, scope)
@@ -38,9 +39,8 @@ def _call(name: str, values: list[Value]) -> str:
             raise Untranslatable
         series = [value.source for value in given]
         if sum(value.shape is not Shape.TEXT for value in given) == 1:  # Octave counts from 1
-            series.insert(
-                0, colon(whole(1), None, extent(given[0], 0, RANKS.get(given[0].shape) or 1)).source
-            )
+            length = extent(given[0], 0, RANKS.get(given[0].shape) or 1)
+            series.insert(0, colon(whole(1), None, length).source)
         return f"plt.{name}({', '.join(series + options)})"
     given = [string(_mathematics(value.text)) if value.text else value for value in given]
     if name == "legend" and given and all(value.shape is Shape.TEXT for value in given):

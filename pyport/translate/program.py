@@ -2,16 +2,13 @@
 
 import ast
 from dataclasses import replace
-from itertools import takewhile
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from pyport.core.errors import PyportError
 from pyport.core.statements import Node
 from pyport.octave import tree
-from pyport.octave.observing import Observations
-from pyport.octave.parser import ParseError
-from pyport.octave.scanner import parse
+from pyport.octave.observing import Observations, Seen
 from pyport.octave.source import MFile
 from pyport.translate.binding import bind, copied
 from pyport.translate.control import block, returned
@@ -27,7 +24,9 @@ from pyport.translate.kinds import (
     several,
     type_of,
 )
-from pyport.translate.scope import Gap, Line, Routine, Scope, python_name
+from pyport.translate.layout import Gap, Line
+from pyport.translate.routine import Routine, routines
+from pyport.translate.scope import Scope, python_name
 
 Signature = tuple[Type, ...]
 
@@ -43,7 +42,7 @@ class Program:
         self.folder = folder  # where the draft goes
         # A sibling that does not parse is Octave's to report, if it is ever called.
         members = [m for m in file.family if m is file or m.nodes and not m.script]
-        self.routines = {member.name: _routines(member) for member in members}
+        self.routines = {member.name: routines(member) for member in members}
         self.main = self.routines[file.name][0]
         self.signatures: dict[Routine, Signature] = {}  # of each routine that is needed
         self.fewest: dict[Routine, int] = {}  # arguments that it can be called with
@@ -52,60 +51,67 @@ class Program:
         self._bodies: dict[object, Body | None] = {}
         self._is_settled = False
 
-    def translate(self, seen: Observations) -> dict[Routine, Body]:
-        """Each named routine's body, the main one first."""
+    def translate(self, seen: Observations) -> dict[Routine, list[Line]]:
+        """Each named routine's lines, the main one first."""
         self.seen = seen
         self.need(self.main)
         for _ in range(20):
             before, self._bodies = (dict(self.signatures), dict(self.fewest)), {}
-            named = [
-                r for r in self.signatures if not isinstance(r.node, tree.Lambda | tree.Handle)
-            ]
-            bodies = {routine: self._body(routine, self.signatures[routine]) for routine in named}
+            named = [routine for routine in self.signatures if not routine.is_anonymous]
+            bodies = {r: self._body(r, self.signatures[r]).lines for r in named}
             if (self.signatures, self.fewest) == before:
                 if self._is_settled or not self._anonymous:
                     break
                 self._is_settled = True
         return bodies
 
+    def noted(self, routine: Routine, node: Node | None, name: str) -> list[Seen]:
+        return self.seen.get((routine.file.path.name, node.span.start if node else 0, name), [])
+
     def variable(self, name: str) -> str:
         """A variable's name in Python, where it must not hide a function that is called."""
         return python_name(name) + "_" * (name in self._called)
+
+    def parameters(self, routine: Routine) -> list[str]:
+        """Their names in Python."""
+        numbered = enumerate(routine.parameters, 1)
+        return [f"_{k}" if name == "~" else self.variable(name) for k, name in numbered]
 
     def find(self, name: str, caller: Routine) -> Routine | None:
         candidates = [*self.routines[caller.file.name], *self.routines.get(name, [])[:1]]
         return next((r for r in candidates if r.name == name and r.node), None)
 
     def need(self, routine: Routine) -> None:
-        if routine not in self.signatures:
-            self._called |= {routine.name} if routine is not self.main else set()
-            place = routine.file.path.name, routine.node.span.start if routine.node else 0
-            types = []
-            for name in routine.parameters:
-                notes = self.seen.get((*place, name), [])
-                kind = join(*(type_of(note, is_argument=True) for note in notes))
-                types.append(
-                    replace(kind, functions=frozenset(self.seen.get((*place, f"{name}()"), [])))
-                )
-            self.signatures[routine] = tuple(types)
-            counts = [int(note.text) for note in self.seen.get((*place, "nargin"), [])]
-            self.fewest[routine] = min([*counts, self.required(routine)])
+        """Put it in the draft, for the arguments that Octave saw it take."""
+        if routine in self.signatures:
+            return
+        if routine is not self.main:
+            self._called.add(routine.name)
+        noted = partial(self.noted, routine, routine.node)
+        types = []
+        for name in routine.parameters:
+            kind = join(*(type_of(note, is_argument=True) for note in noted(name)))
+            types.append(replace(kind, functions=frozenset(noted(f"{name}()"))))
+        self.signatures[routine] = tuple(types)
+        for note in noted("nargin"):
+            self.allow(routine, int(note.text))
 
     def required(self, routine: Routine) -> int:
         return self.fewest.get(routine, len(routine.parameters))
 
+    def allow(self, routine: Routine, count: int) -> None:
+        """Let it be called with as few arguments as this."""
+        if count < self.required(routine):
+            self.fewest[routine] = count
+
     def called(self, routine: Routine, given: Signature) -> tuple[Signature, Type]:
         """The types that the arguments must be converted to, and the type of the result."""
-        spare: Signature = ()
-        if routine.parameters[-1:] == ("varargin",):
-            given, spare = (
-                given[: len(routine.parameters) - 1],
-                given[len(routine.parameters) - 1 :],
-            )
-        if len(given) > len(routine.parameters):
+        named = [name for name in routine.parameters if name != "varargin"]
+        if len(given) > len(routine.parameters) and len(named) == len(routine.parameters):
             raise Untranslatable(f"{routine.name} is given more arguments than it names")
+        given, spare = given[: len(named)], given[len(named) :]
         self.need(routine)
-        self.fewest[routine] = min(self.required(routine), len(given))
+        self.allow(routine, len(given))
         padded = given + (ABSENT,) * (len(routine.parameters) - len(given))
         joined = self.signatures[routine] = tuple(map(join, self.signatures[routine], padded))
         exact = given + joined[len(given) :]
@@ -123,7 +129,7 @@ class Program:
                 function, x = (tree.Name(node.span, name) for name in (node.name, "x"))
                 parameters, value = ("x",), tree.Index(node.span, function, (x,))
             file = scope.routine.file
-            self._anonymous[node] = Routine(file, node, "the function", parameters, (), (value,))
+            self._anonymous[node] = Routine(file, node, "the function", parameters, (), [value])
         routine = self._anonymous[node]
         free = [name for name in tree.names(*routine.body) if name not in routine.parameters]
         routine.captured = {name: scope.variables[name] for name in free if name in scope.variables}
@@ -149,42 +155,21 @@ class Program:
             self._bodies[key] = None
             variables = routine.captured | dict(zip(routine.parameters, signature, strict=True))
             scope = Scope(self, routine, variables, evaluate)
-            is_anonymous = isinstance(routine.node, tree.Lambda | tree.Handle)
-            self._bodies[key] = _expression(scope) if is_anonymous else _statements(scope)
+            self._bodies[key] = _expression(scope) if routine.is_anonymous else _statements(scope)
         return self._bodies[key] or Body([], self._seen_result(routine))
 
     def _seen_result(self, routine: Routine) -> Type:
         """What a function that calls itself gets back."""
         types = []
         for name in routine.outputs:
-            starts = (by.span.start for target, by in routine.writes if tree.root(target) == name)
-            notes = (self.seen.get((routine.file.path.name, at, name), []) for at in starts)
+            notes = (self.noted(routine, by, name) for by in routine.writes[name].values())
             types.append(join(*(type_of(note) for seen in notes for note in seen)))
         return several(types)
 
 
-def _routines(file: MFile) -> list[Routine]:
-    """A file's script, if it is one, and then its functions."""
-    try:
-        nodes = file.nodes or parse(file.text)  # which says why there are none
-    except ParseError as error:
-        raise PyportError(f"{file.path}, {error}") from None
-    functions = [node for node in nodes if isinstance(node, tree.Function)]
-    routines = []
-    for f in functions:
-        earlier = reversed(nodes[: nodes.index(f)] if file.header else ())
-        above = tuple(takewhile(lambda node: isinstance(node, tree.Comment), earlier))[::-1]
-        routines.append(Routine(file, f, f.name, f.parameters, f.outputs, f.body, above))
-    if not file.header:
-        script = tuple(node for node in nodes if node not in functions)
-        return [Routine(file, None, file.path.stem, (), (), script), *routines]
-    routines[0].name = file.name
-    return routines
-
-
 def _expression(scope: Scope) -> Body:
     try:
-        value = evaluate(scope.routine.body[0], scope, 1)[0]
+        value = evaluate(scope.routine.body[0], scope, 1)
     except Untranslatable as reason:
         return Body([Line(gap=Gap("", 0, str(reason)))], UNKNOWN)
     scope.routine.may_return_argument |= bool(value.shares)
@@ -198,10 +183,9 @@ def _statements(scope: Scope) -> Body:
             lines += bind(name, copied(scope.read(name), is_argument=True), scope)
         elif name in routine.outputs:
             routine.may_return_argument = True
-    lines += block(routine.statements, scope)
+    lines += block(routine.body, scope)
     if routine.node and not scope.has_left and routine.outputs:
         lines += returned(scope)
     outputs = [[path[name] for path in scope.returns if name in path] for name in routine.outputs]
-    return Body(
-        lines, several([either(*(replace(k, shift=0) for k in kinds)) for kinds in outputs])
-    )
+    results = [either(*(replace(kind, shift=0) for kind in kinds)) for kinds in outputs]
+    return Body(lines, several(results))

@@ -2,73 +2,160 @@
 
 import ast
 import copy
-from dataclasses import replace
-from functools import cache
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from pyport.translate.kinds import RANKS, TEXT, WHOLE, Element, Shape, Type, Untranslatable
+from pyport.translate.kinds import EMPTY, RANKS, TEXT, WHOLE, Element, Shape, Type, Untranslatable
 
 
 class Value(NamedTuple):
     code: ast.expr
     type: Type
     shares: frozenset[str] = frozenset()  # the variables whose memory it may be a view of
-    literal: str = ""  # its Octave, if it is a number, text or `[]`
-    text: str | None = None  # if it is text that is known
 
     @property
     def shape(self) -> Shape:
         return self.type.shape
 
     @property
+    def element(self) -> Element:
+        return self.type.element
+
+    @property
     def source(self) -> str:
         return ast.unparse(self.code)
 
-    def taken_as(self, shape: Shape) -> "Value":
-        return self._replace(type=replace(self.type, shape=shape))
+    @property
+    def text(self) -> str | None:
+        """Its text, if that is written out."""
+        match self.code:
+            case ast.Constant(str(text)):
+                return text
+        return None
+
+    @property
+    def literal(self) -> str:
+        """Its Octave, if it is a whole number, text or `[]`."""
+        if self.text is not None:
+            return f"'{self.text}'"
+        if self.type.is_whole and (number := constant(self.code)) is not None:
+            return str(number)
+        return "[]" if self.code is NOTHING.code else ""
+
+    @property
+    def outputs(self) -> list["Value"]:
+        """Each of several outputs, or else itself."""
+        if self.shape is not Shape.SEVERAL:
+            return [self]
+        return [
+            Value(item(self.code, ast.Constant(k)), kind, self.shares)
+            for k, (_, kind) in enumerate(self.type.parts)
+        ]
+
+    def taken_as(self, **changes: Any) -> "Value":
+        """The same code, with another view of its type."""
+        return self._replace(type=replace(self.type, **changes))
+
+    def as_scalar(self) -> "Value":
+        """For a place where Octave takes only one number."""
+        if self.shape not in RANKS:
+            raise Untranslatable(f"a number is needed here, not {self.shape.value}")
+        code = py("x.item()", x=self.code) if self.type.is_array else self.code
+        return Value(code, Type(Shape.SCALAR, self.element))
+
+    def as_int(self) -> "Value":
+        """As Python needs it for an index or a size."""
+        if self.type.is_integer:
+            return self
+        rest, number = split(self.code)
+        template = "x.astype(int)" if self.type.is_array else "int(x)"
+        code = plus(py(template, x=rest or self.code), number if rest else 0)
+        return Value(code, replace(self.type, element=Element.INT))
+
+    def as_float(self) -> "Value":
+        if (number := constant(self.code)) is not None:
+            code = py(f"{number}.0")
+        else:
+            code = py("x.astype(float)" if self.type.is_array else "float(x)", x=self.code)
+        return Value(code, replace(self.type, element=Element.FLOAT))
+
+    def as_shape(self, shape: Shape) -> "Value":
+        return self.converted(replace(self.type, shape=shape))
+
+    def converted(self, wanted: Type) -> "Value":
+        """The same Octave value, held as a wider type holds it."""
+        had = self.type
+        if had.shape not in RANKS or wanted.shape not in RANKS or had.shape is Shape.EMPTY:
+            return self._replace(type=wanted)
+        code = plus(self.code, had.shift - wanted.shift) if had.shift != wanted.shift else self.code
+        if RANKS[had.shape] < RANKS[wanted.shape]:
+            if had.shape is Shape.VECTOR:
+                raise Untranslatable("it is not known whether this vector is a row or a column")
+            scalar = "np.array([[x]])" if wanted.shape is Shape.TABLE else "np.array([x])"
+            templates = {Shape.COLUMN: "x[:, None]", Shape.ROW: "x[None, :]"}
+            code = py(templates.get(had.shape, scalar), x=code)
+        if wanted.is_array and had.element < wanted.element:
+            if wanted.element is Element.COMPLEX:
+                code = py("x.astype(complex)", x=code)
+            elif wanted.element is Element.FLOAT:
+                code = py("x.astype(float)", x=code)
+            elif had.element is Element.BOOL:
+                code = py("x.astype(int)", x=code)
+        return self._replace(code=code, type=wanted)
+
+    def as_condition(self) -> ast.expr:
+        """An array is true if it has elements and none is 0."""
+        if self.shape not in RANKS:
+            raise Untranslatable(f"the condition is {self.shape.value}")
+        if not self.type.is_array:
+            return self.code
+        return py("x.size and np.all(x)" if self.type.maybe_empty else "np.all(x)", x=self.code)
 
 
 def py(template: str, **parts: ast.expr | list[ast.expr]) -> ast.expr:
     """The template with code in the place of its names. A list takes the place of one item."""
-
-    def filled(node: Any) -> Any:
-        if isinstance(node, list):
-            items = map(filled, node)
-            return [part for item in items for part in (item if isinstance(item, list) else [item])]
-        if isinstance(node, ast.Name):
-            part = parts.get(node.id, node)  # `ast` brackets a node by where it last stood
-            return part if isinstance(part, list) else copy.copy(part)
-        if isinstance(node, ast.Constant) and isinstance(node.value, str):
-            return ast.Name(quoted(node.value))
-        if not isinstance(node, ast.AST):
-            return node
-        return type(node)(**{name: filled(field) for name, field in ast.iter_fields(node)})
-
-    code: ast.expr = filled(_parsed(template))
+    code: ast.expr = _Filler(parts).visit(ast.parse(template, mode="eval").body)
     return code
 
 
-@cache
-def _parsed(template: str) -> ast.expr:
-    return ast.parse(template, mode="eval").body
+@dataclass
+class _Filler(ast.NodeTransformer):
+    parts: dict[str, ast.expr | list[ast.expr]]
+
+    def visit_Name(self, node: ast.Name) -> ast.expr | list[ast.expr]:
+        return copy.copy(self.parts.get(node.id, node))  # `ast` brackets a node by its last place
 
 
-def escaped(text: str) -> str:
-    """Text as it stands between double quotes."""
-    return "".join('\\"' if letter == '"' else repr(letter)[1:-1] for letter in text)
-
-
-def quoted(text: str) -> str:
-    return f'"{escaped(text)}"'
+NOTHING = Value(py("np.zeros(0)"), EMPTY)  # `[]`
 
 
 def string(text: str) -> Value:
-    """A name stands in for the literal, since `ast` would write it in single quotes."""
-    return Value(ast.Name(quoted(text)), TEXT, literal=f"'{text}'", text=text)
+    return Value(ast.Constant(text), TEXT)
 
 
 def whole(number: int) -> Value:
-    return Value(plus(None, number), WHOLE, literal=str(number))
+    return Value(plus(None, number), WHOLE)
+
+
+def codes(values: Iterable[Value]) -> list[ast.expr]:
+    return [value.code for value in values]
+
+
+def shared(values: Iterable[Value]) -> frozenset[str]:
+    return frozenset(name for value in values for name in value.shares)
+
+
+def item(sequence: ast.expr, index: ast.expr) -> ast.expr:
+    """`sequence[index]`, without making a tuple or an array only to take one item from it."""
+    match sequence, constant(index):
+        case ast.Tuple(items), int(k):
+            return items[k]
+        case ast.Call(ast.Attribute(_, "array"), [ast.List(items)]), int(k) if k < len(items):
+            return items[k]
+        case ast.Call(ast.Attribute(_, "array"), [ast.Attribute(_, "shape") as sizes]), int():
+            sequence = sizes
+    return py("x[i]", x=sequence, i=index)
 
 
 def split(code: ast.expr | None) -> tuple[ast.expr | None, int]:
@@ -103,65 +190,3 @@ def plus(code: ast.expr | None, number: int) -> ast.expr:
 
 def same(a: ast.expr | None, b: ast.expr | None) -> bool:
     return a is not None and b is not None and ast.unparse(a) == ast.unparse(b)
-
-
-def as_scalar(value: Value) -> Value:
-    """A value in a place where Octave takes only one number."""
-    if value.shape not in RANKS:
-        raise Untranslatable(f"a number is needed here, not {value.shape.value}")
-    code = py("x.item()", x=value.code) if value.type.is_array else value.code
-    return Value(code, Type(Shape.SCALAR, value.type.element), literal=value.literal)
-
-
-def as_int(value: Value) -> Value:
-    """A number or an array as Python needs it for an index or a size."""
-    if value.type.element in (Element.INT, Element.COUNT):
-        return value
-    rest, number = split(value.code)
-    template = "x.astype(int)" if value.type.is_array else "int(x)"
-    code = plus(py(template, x=rest or value.code), number if rest else 0)
-    return Value(code, replace(value.type, element=Element.INT))
-
-
-def as_float(value: Value) -> Value:
-    if (number := constant(value.code)) is not None:
-        code = py(f"{number}.0")
-    else:
-        code = py("x.astype(float)" if value.type.is_array else "float(x)", x=value.code)
-    return Value(code, replace(value.type, element=Element.FLOAT))
-
-
-def convert(value: Value, wanted: Type) -> Value:
-    """The same Octave value, held as a wider type holds it."""
-    had, code = value.type, value.code
-    if had.shape not in RANKS or wanted.shape not in RANKS or had.shape is Shape.EMPTY:
-        return value._replace(type=wanted)
-    if had.shift != wanted.shift:
-        code = plus(code, had.shift - wanted.shift)
-    if RANKS[had.shape] < RANKS[wanted.shape]:
-        if had.shape is Shape.VECTOR:
-            raise Untranslatable("it is not known whether this vector is a row or a column")
-        scalar = "np.array([[x]])" if wanted.shape is Shape.TABLE else "np.array([x])"
-        templates = {Shape.COLUMN: "x[:, None]", Shape.ROW: "x[None, :]"}
-        code = py(templates.get(had.shape, scalar), x=code)
-    if wanted.is_array and had.element < wanted.element:
-        if wanted.element is Element.COMPLEX:
-            code = py("x.astype(complex)", x=code)
-        elif wanted.element is Element.FLOAT and (had.is_array or had.element < Element.FLOAT):
-            code = py("x.astype(float)", x=code)
-        elif had.element is Element.BOOL:
-            code = py("x.astype(int)", x=code)
-    return value._replace(code=code, type=wanted, literal="")
-
-
-def as_table(value: Value) -> Value:
-    return convert(value, replace(value.type, shape=Shape.TABLE))
-
-
-def truth(value: Value) -> ast.expr:
-    """The value as a condition. An array is true if it has elements and none is 0."""
-    if value.shape not in RANKS:
-        raise Untranslatable(f"the condition is {value.shape.value}")
-    if not value.type.is_array:
-        return value.code
-    return py("x.size and np.all(x)" if value.type.maybe_empty else "np.all(x)", x=value.code)

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from pyport.core.runs import Reference
 from pyport.octave.observing import Observations
-from pyport.translate import layout
+from pyport.translate.layout import Gap, Line, docstring, module, under
 from pyport.translate.program import Program
-from pyport.translate.scope import Gap, Line, Routine, indented, python_name
+from pyport.translate.routine import Routine
+from pyport.translate.scope import python_name
 from pyport.translate.sizes import described
 
 
@@ -32,32 +33,30 @@ def written(
 
 def _written(program: Program, seen: Observations, shapes: dict[str, str], blank: bool) -> Draft:
     bodies, main = program.translate(seen), program.main
-    functions = [routine for routine in bodies if routine.node]
-    parts = []
-    for routine in functions:
-        lines = [Line("raise NotImplementedError")] if blank else bodies[routine].lines
-        text = [*_help(routine), "", shapes.get(routine.name, "")]
-        body = indented([*layout.quotation(text), *lines])
-        parts.append(layout.without_unused([Line(_header(routine, program)), *body]))
+    named = [routine for routine in bodies if routine.node]
+    functions, script = [], []
+    for routine in named:
+        rows = "A table must have more than one row." if routine.needs_rows else ""
+        text = f"{_help(routine)}\n\n" + f"{shapes.get(routine.name, '')} {rows}".strip()
+        body = [Line("raise NotImplementedError")] if blank else bodies[routine]
+        functions += under(_header(routine, program), docstring(text) + body)
     if not main.node and not blank:
-        lines = bodies[main].lines
-        draws = any("plt." in line.code for body in bodies.values() for line in body.lines)
-        parts.append(layout.script([*lines, Line(), Line("plt.show()")] if draws else lines))
-    source = layout.module([] if main.node else _help(main), parts)
-    gaps = [line.gap for part in parts for line in part if line.gap]
-    return Draft(source, [routine.name for routine in functions], gaps)
+        draws = any("plt." in line.code for body in bodies.values() for line in body)
+        shown = [Line(), Line("plt.show()")] if draws else []
+        script = under('if __name__ == "__main__"', bodies[main] + shown)
+    source = module([] if main.node else docstring(_help(main)), functions, script)
+    gaps = [line.gap for line in functions + script if line.gap]
+    return Draft(source, [routine.name for routine in named], gaps)
 
 
 def _header(routine: Routine, program: Program) -> str:
-    names = [program.variable(name) for name in routine.parameters]
-    names = [f"_{k}" if name == "~" else name for k, name in enumerate(names, 1)]
-    required = program.required(routine)
+    names, required = program.parameters(routine), program.required(routine)
     names[required:] = [f"{name}=None" for name in names[required:]]
     names = ["*varargin" if name.startswith("varargin") else name for name in names]
-    return f"def {python_name(routine.name)}({', '.join(names)}):"
+    return f"def {python_name(routine.name)}({', '.join(names)})"
 
 
-def _help(routine: Routine) -> list[str]:
-    first, _, rest = "\n".join(comment.text for comment in routine.help).partition("\n")
+def _help(routine: Routine) -> str:
+    first, _, rest = routine.help.partition("\n")
     first = first.strip().removeprefix(routine.name.upper() + " ")
-    return [first, *textwrap.dedent(rest.expandtabs(4)).split("\n")] if rest else [first]
+    return f"{first}\n{textwrap.dedent(rest.expandtabs(4))}" if rest else first

@@ -9,12 +9,17 @@ import numpy as np
 import pytest
 from scipy.io import loadmat
 
-from pyport.idioms.catalogue import BY_HEAD, IDIOMS, lookup
-from pyport.idioms.entry import KINDS, Argument, Kind
+from pyport.idioms.catalogue import BY_HEAD, IDIOMS, TURNED, lookup
+from pyport.idioms.entry import KINDS, Argument, Form, Kind
 from pyport.idioms.matching import REPAIRS
 from pyport.octave.install import find_octave, octave_environment
 
 FORMS = [form for idiom in IDIOMS for form in idiom.forms]
+ONE_ROW = [
+    Form(form.octave, python, given=f"A = A(3, :); B = B(3, :); {form.given}")
+    for form, python in TURNED.items()
+]
+FORMS += ONE_ROW
 # Tall, wide and square, with halves, negatives, zeros and ties; x is a scalar, a vector, a table.
 SIZES = [
     "height = 6; n = 3; m = 2; k = 1; s = -2.5; t = 1.5;",
@@ -69,6 +74,8 @@ def in_python(name, value):
         value = value.astype(bool)
     elif value.dtype.kind in "iu" and KINDS[name] is not Kind.UINT8:
         value = value.astype(float)
+    if KINDS[name] is Kind.TABLE:
+        return value.copy()
     return value.item() if value.size == 1 else value.squeeze().copy()
 
 
@@ -88,7 +95,7 @@ def agrees(form, python, run):
             ours, theirs = ours * 0, theirs * 0
         if form.any_sign:
             ours, theirs = abs(ours), abs(theirs)
-        if theirs.size <= 1:
+        if theirs.size <= 1 or form in ONE_ROW:
             ours, theirs = ours.ravel(), theirs.ravel()
         floor = 1e-13 * np.abs(theirs[np.isfinite(theirs)]).max(initial=0)
         if ours.shape != theirs.shape or not np.allclose(
@@ -119,6 +126,16 @@ def test_the_right_forms_agree_with_octave(runs, idiom):
             assert all(map(has_kind, run.ravel()[1].ravel(), form.results)), form.octave
 
 
+@pytest.mark.parametrize("form", ONE_ROW, ids=lambda form: form.octave)
+def test_a_form_that_names_no_dimension_follows_a_single_row(runs, form):
+    assert all(agrees(form, form.python, run) for run in runs[form])
+
+
+def test_no_form_that_leaves_the_dimension_to_octave_is_missed():
+    fixed = [form for form in FORMS if "axis=0" in form.python and form not in TURNED]
+    assert all(form.parameters[-1] in ("1", "'rows'") for form in fixed)
+
+
 @pytest.mark.parametrize("idiom", [i for i in IDIOMS if i.is_trap], ids=lambda idiom: idiom.name)
 def test_each_wrong_form_differs_or_fails(runs, idiom):
     def passes(form, wrong, run):
@@ -141,11 +158,9 @@ def test_the_catalogue_is_broad_and_each_cause_has_one_entry():
 
 def test_lookup_goes_by_kinds_literals_and_outputs():
     table, column, two = Argument(Kind.TABLE), Argument(Kind.COLUMN), Argument(Kind.WHOLE, "2")
-    assert lookup("sum", [table, two]).fill(["X - mu", "2"]) == ["np.sum(X - mu, axis=1)"]
-    assert lookup("*", [table, column]).fill(["X.T", "h - y"]) == ["X.T @ (h - y)"]
-    assert lookup("max", [column], 2).fill(["p"]) == ["np.max(p)", "np.argmax(p) + 1"]
-    assert lookup("'", [table]).fill(["A + B"]) == ["(A + B).T"]
+    assert lookup("sum", [table, two]).python == "np.sum(A, axis=1)"
+    assert lookup("*", [table, column]).python == "A @ c"
+    assert lookup("max", [column], 2).python == "np.max(v), np.argmax(v) + 1"
     assert lookup("round", [column]).imports == ["import numpy as np"]
-    assert lookup("==", [column, Argument(Kind.ROW)]).fill(["y", "k"]) == ["y[:, None] == k"]
     assert lookup("*", [Argument(Kind.UINT8), two]) is None
     assert lookup("sum", [table, Argument(Kind.WHOLE)]) is None

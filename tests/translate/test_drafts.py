@@ -65,6 +65,7 @@ PROGRAMS = {
     "y = 0; if c > -9, y = 1; end; if c(c > 9) > 0, y = 2; end; if find(c > 9), y = 3; end": "",
     "switch k, case 2, y = 1; case {3, 4}, y = c(2); otherwise, y = 3; end": "elif k in (3, 4):",
     "y = (k || 0) + (k && c(1)) + !k + xor(k, 0) + (k > 2 & c(1) > 0);": "",
+    "y = (k && 3) || k > 9;": "",
     "[y, i] = max(c); [~, j] = min(A, [], 2); y = [y; i; c(i); j];": "",
     "i = find(c > 0); y = c(i) * numel(i);": "i = np.flatnonzero(c > 0)\n",
     "[s, i] = sort(c, 'descend'); y = A(i, :) + s;": "",
@@ -100,7 +101,12 @@ PROGRAMS = {
     "y = A(:, [1, k]); y(:, [1 2]) = y(:, [2 1]);": "A[:, [0, k - 1]]",
     "v = [0; c] ./ [0; c + 9]; [y, i] = max(v); y = [y, i, min(v)];": "np.nanargmax(v)",
     "y = c; clear y; y(2) = 1; for i = 1:2, [~, z] = sort(c); [~, z] = max(c); end": "",
-    "a = b = k; [m, n] = size(A); unused = 1; y = a + b + m;": "m, _ = A.shape",
+    "y = mean(A); y = y + sum(A(:, end:-1:1) .* c);": "y = np.mean(A, axis=0)",
+    "y = sum(A(1:k - 2, :), 1);": "axis=0",
+    "y = mean(A(c == max(c), :)) + std(A(k:k, :)) + sum(A(:, 1:1)');": "down_or_along(np.mean, A[",
+    "y = []; for i = 1:k, y = [y; A(i, :)]; [s, j] = max(y); y(i, :) += s + j; end": "",
+    "y = g(A); for i = 1:k, y += g(A(1:i, :)); end, end\nfunction y = g(X)\n y = sum(X);": "",
+    "a = b = k; [m, n] = size(A); unused = 1; y = a + b + m;": "m, _n = A.shape",
     "y = " + " + ".join(["k * c(1)"] * 900) + ";": "",
 }
 
@@ -114,7 +120,8 @@ def test_a_draft_holds_at_other_sizes(draft, body):
 
 
 def assert_clean(text):
-    for rules in [], ["--select", "E,F,W,I"]:
+    """It passes as it is, and its `noqa` marks hide no more than Octave's own habits."""
+    for rules in [], ["--select", "E,F,W,I", "--ignore", "E501,F841", "--ignore-noqa"]:
         command = [sys.executable, "-m", "ruff", "check", "--isolated", *rules, "-"]
         done = subprocess.run(command, input=text, capture_output=True, encoding="utf-8")
         assert done.returncode == 0, done.stdout
@@ -143,6 +150,12 @@ def test_what_has_no_sure_translation_is_marked(draft, body):
 def test_a_function_that_is_passed_in_is_watched(draft):
     text = "function y = f(g, x)\n  y = g(x)' * g(x) + g(x(1));\nend\n"
     assert "y = g(x) @ g(x) + g(x[0])" in draft(text, "@(t) t .^ 2, [1; 2]").text
+
+
+def test_a_draft_says_when_it_counts_on_several_rows(draft):
+    for call, says in ("mean(A)", True), ("mean(A, 1)", False), ("mean(c)", False):
+        text = draft(f"function y = f(A, c, r, k)\n  y = {call};\nend\n", SEEN).text
+        assert ("A table must have more than one row." in text) == says
 
 
 def test_comments_and_strings_stay_text(draft):
