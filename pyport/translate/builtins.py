@@ -42,6 +42,7 @@ _VIEWS = {"'", ".'", "transpose", "reshape", "vec", "real"}
 def apply(
     head: str, arguments: Sequence[Value], outputs: int = 1, *, has_nan: bool = False
 ) -> Value:
+    """A built-in function or an operator, as the catalogue spells it for these arguments."""
     arguments = list(arguments)
     if head in _SUMS and all(a.element is Element.BOOL for a in arguments):
         arguments[0] = arguments[0].as_int()

@@ -170,6 +170,7 @@ def call(function: Value, arguments: list[Value], scope: Scope) -> Value:
     forms = [scope.program.called(routine, given) for routine in routines]
     if len({wanted for wanted, _ in forms}) > 1:
         raise Untranslatable("the functions that this may be take arguments of different shapes")
+    scope.routine.needs_rows |= any(routine.needs_rows for routine in routines)
     code = py("f(x)", f=function.code, x=codes(map(Value.converted, arguments, forms[0][0])))
     returned = arguments if any(routine.may_return_argument for routine in routines) else []
     return Value(code, either(*(result for _, result in forms)), shared(returned))

@@ -152,10 +152,17 @@ def test_a_function_that_is_passed_in_is_watched(draft):
     assert "y = g(x) @ g(x) + g(x[0])" in draft(text, "@(t) t .^ 2, [1; 2]").text
 
 
-def test_a_draft_says_when_it_counts_on_several_rows(draft):
-    for call, says in ("mean(A)", True), ("mean(A, 1)", False), ("mean(c)", False):
-        text = draft(f"function y = f(A, c, r, k)\n  y = {call};\nend\n", SEEN).text
-        assert ("A table must have more than one row." in text) == says
+@pytest.mark.parametrize(
+    "body, says",
+    [
+        ("y = mean(A);", True),
+        ("g = @(t) sum(A * t); y = g(2);", True),
+        ("y = mean(A, 1) + mean(c);", False),
+    ],
+)
+def test_a_draft_says_when_it_counts_on_several_rows(draft, body, says):
+    text = draft(f"function y = f(A, c, r, k)\n{body}\nend\n", SEEN).text
+    assert ("A table must have more than one row." in text) == says
 
 
 def test_comments_and_strings_stay_text(draft):
