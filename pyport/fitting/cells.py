@@ -7,8 +7,8 @@ from itertools import pairwise
 
 from pyport.fitting.choices import Kind
 
-NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
-MISSING = frozenset(["", "?", "-", "na", "n/a", "nan", "null", "none", "<na>", "#n/a", "#nv"])
+_NUMBER = re.compile(r"[-+]?(\d++[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?", re.ASCII)
+_MISSING = frozenset(["", "?", "-", "na", "n/a", "nan", "null", "none", "<na>", "#n/a", "#nv"])
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 DATE = re.compile(
     r"\d{1,4}[-/]\d\d?[-/]\d|\d\d?\.\d\d?\.\d\d|\d{4}[-/.]\d\d?\.\d\d?\b|\d{4}[-/](Q\d|\d\d)$"
@@ -26,7 +26,8 @@ _ROW_NUMBERS = re.compile(
 )
 # A spreadsheet's #N/A, #REF! or #### is a cell, and the % of "50%" or "50 %" is a unit.
 _COMMENT_LINE = re.compile(r"\s*(%|#(?!N/A|NV\b|[A-Z/0]+[!?]|##+[,;\t ]+[-\d]))")
-_COMMENT = re.compile(r"(\s%|#(?!N/A|[A-Z/0]+[!?]))(?=.*([^\W\d_eE]|\ufffd))")
+_COMMENT = re.compile(r"\s%|#(?!N/A|[A-Z/0]+[!?])")
+_LETTER = re.compile(r"[^\W\d_eE]|\ufffd")
 _EMPTY = re.compile(r"""[\s,;|"]*""")
 _OPEN_QUOTE = re.compile(r'(^|[,;|\t]) *"([^"]|"")*+$')
 
@@ -36,9 +37,9 @@ def content(line: str) -> str:
     if "%" in line or "#" in line:
         if _COMMENT_LINE.match(line):
             return ""
-        comment = _COMMENT.search(line)
-        if comment and not _is_within_text(line[: comment.start()]):
-            line = line[: comment.start()]
+        mark = _COMMENT.search(line)
+        if mark and _LETTER.search(line, mark.end()) and not _is_within_text(line[: mark.start()]):
+            line = line[: mark.start()]
     return "" if _EMPTY.fullmatch(line) else line
 
 
@@ -83,13 +84,23 @@ def trimmed(cells: list[str]) -> list[str]:
     return cells[:end]
 
 
+def transposed(rows: list[list[str]], width: int) -> list[list[str]]:
+    """The first `width` columns. Short rows are filled with empty cells."""
+    return [[row[k] if k < len(row) else "" for row in rows] for k in range(width)]
+
+
 def is_number(cell: str) -> bool:
     """With either decimal mark."""
-    return bool(NUMBER.fullmatch(cell.replace(",", ".")))
+    return bool(_NUMBER.fullmatch(cell))
+
+
+def values(cells: list[str]) -> list[float]:
+    """Of those that are numbers."""
+    return [float(cell.replace(",", ".")) for cell in cells if is_number(cell)]
 
 
 def is_missing(cell: str) -> bool:
-    return cell.lower() in MISSING
+    return cell.lower() in _MISSING
 
 
 def kind_of(cells: list[str]) -> Kind:
@@ -111,7 +122,7 @@ def are_row_numbers(name: str, cells: list[str], is_first: bool) -> bool:
     """The name alone does not settle it: a stock index or a level of NO is a measurement."""
     if not _ROW_NUMBERS.fullmatch(name):
         return False
-    numbers = [float(cell.replace(",", ".")) for cell in cells if is_number(cell)]
+    numbers = values(cells)
     if not numbers or not all(number.is_integer() for number in numbers):
         return False
     return is_first or name.lower() == "id" or all(b == a + 1 for a, b in pairwise(numbers))

@@ -140,7 +140,7 @@ def fit_arrays(
                 )
             yield block
 
-    check_width(n)
+    check_width(n + 1)
     result = fit_reduced(*reduce_and_sample(blocks()), selection, alpha, iterations, normalize)
     return replace(result, labels=labels) if len(set(labels)) == n else result
 

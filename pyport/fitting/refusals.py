@@ -17,8 +17,12 @@ MAX_ITERATIONS = 1_000_000
 _TIMES = (date, timedelta, np.datetime64, np.timedelta64)
 
 
-class Unclear(Exception):
-    """The line of a data file, counted from 0 (or None), that cannot be read, and why."""
+class BadLine(PyportError):
+    """A line of a data file, counted from 0, that cannot be read."""
+
+    def __init__(self, index: int | None, reason: str) -> None:
+        super().__init__(reason)
+        self.index = index
 
 
 def check_settings(alpha: float | None, iterations: int | None) -> None:
@@ -35,7 +39,6 @@ def check_settings(alpha: float | None, iterations: int | None) -> None:
 def check_table(reduced: Reduced, selection: Selection) -> None:
     """Refuse a table that has no single sensible fit."""
     n = len(reduced.means) - 1
-    check_width(n)
     if reduced.rows <= n:
         raise PyportError(
             f"too few rows: {reduced.rows}, for {n} feature{'s' * (n > 1)} and an intercept; "
@@ -53,16 +56,12 @@ def check_table(reduced: Reduced, selection: Selection) -> None:
             raise PyportError(f"{where} is outside 1e-100 to 1e100; change its units")
 
 
-def check_columns(count: int) -> None:
-    if count > MAX_FEATURES + 1:
-        raise Unclear(None, f"it has over {MAX_FEATURES + 1} columns, the limit; keep fewer")
-
-
-def check_width(n: int) -> None:
-    if n < 1:
-        raise PyportError("the table has one column; give the features, and then the target last")
-    if n > MAX_FEATURES:
-        raise PyportError(f"{n} features are over the limit of {MAX_FEATURES}; keep fewer")
+def check_width(columns: int) -> None:
+    if columns > MAX_FEATURES + 1:
+        raise PyportError(
+            f"{columns:,} columns are over the limit of {MAX_FEATURES} features and a target; "
+            "keep fewer"
+        )
 
 
 def as_floats(values: ArrayLike, name: str) -> Array:

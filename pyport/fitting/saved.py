@@ -4,20 +4,17 @@ import math
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from pyport.fitting.cells import NUMBER
-from pyport.fitting.refusals import Unclear
+from pyport.core.errors import PyportError
+from pyport.fitting.refusals import BadLine
 from pyport.regression import Array
 
 SAVED_TEXT = re.compile(r"(?m)^# name: \w+\s+# type: ")
-_PLAIN = re.compile(r"(global |float )*(matrix|scalar)")
-_RANGE = re.compile(r"(global )?(double_)?range")
-_REAL = re.compile(r"double|single|logical|u?int\d+")
 
 
 class Variable(NamedTuple):
@@ -26,12 +23,12 @@ class Variable(NamedTuple):
     shape: tuple[int, ...] = ()  # (rows, columns); empty unless it is a real matrix
     blocks: Callable[[int], Iterator[Array]] = lambda step: iter(())  # this many rows at a time
 
-    @property
-    def has_numbers(self) -> bool:
-        return bool(self.shape) and 0 not in self.shape
+
+def in_blocks(matrix: Any, step: int) -> Iterator[Array]:
+    return (matrix[start : start + step].astype(float) for start in range(0, len(matrix), step))
 
 
-def mat_variables(path: Path) -> list[Variable]:
+def mat_variables(path: Path) -> Iterator[Variable]:
     from scipy.io import loadmat, whosmat
 
     def read(function: Any, **options: object) -> Any:
@@ -40,120 +37,98 @@ def mat_variables(path: Path) -> list[Variable]:
         except MemoryError:
             raise
         except Exception as error:  # SciPy raises many kinds, for a damaged file or version 7.3
-            raise Unclear(
-                None, f"SciPy cannot read it ({error}); save it again with save -v7"
-            ) from None
+            advice = "save it again with save -v7"
+            raise PyportError(f"SciPy cannot read it ({error}); {advice}") from None
 
     def blocks(name: str, step: int) -> Iterator[Array]:
         matrix = read(loadmat, variable_names=[name])[name]
         if not isinstance(matrix, np.ndarray) or matrix.dtype.kind not in "fiub":
-            raise Unclear(None, f"{name} is complex or sparse; save it as a full, real matrix")
+            raise PyportError(f"{name} is complex or sparse; save it as a full, real matrix")
         return in_blocks(matrix, step)
 
-    return [
-        Variable(name, kind, shape, partial(blocks, name))
-        if _REAL.fullmatch(kind) and len(shape) == 2
-        else Variable(name, kind if len(shape) <= 2 else f"{len(shape)} dimensions")
-        for name, shape, kind in read(whosmat)
-    ]
+    for name, shape, kind in read(whosmat):
+        if len(shape) == 2 and re.fullmatch(r"double|single|logical|u?int\d+", kind):
+            yield Variable(name, kind, shape, partial(blocks, name))
+        else:
+            yield Variable(name, kind if len(shape) <= 2 else f"{len(shape)} dimensions")
 
 
-def in_blocks(matrix: Any, step: int) -> Iterator[Array]:
-    for start in range(0, len(matrix), step):
-        yield matrix[start : start + step].astype(float)
-
-
-class _Entry(NamedTuple):
-    fields: dict[str, str]  # from its lines such as "# rows: 3"
-    lines: range  # the indices of the lines below those
-
-
-def text_variables(path: Path, encoding: str) -> list[Variable]:
+def text_variables(path: Path, encoding: str) -> Iterator[Variable]:
     """The numbers stay in the file until they are asked for."""
 
-    def lines(within: range) -> Iterator[str]:
+    def lines(start: int) -> Iterator[str]:
         with path.open(encoding=encoding, errors="replace") as file:
-            yield from islice(file, within.start, within.stop)
+            yield from islice(file, start, None)
+
+    def blocks(name: str, start: int, shape: tuple[int, int], step: int) -> Iterator[Array]:
+        (rows, width), done = shape, 0
+        own = takewhile(lambda line: line.strip() and line[0] != "#", lines(start))
+        damaged = f"{name} should be {rows} by {width} numbers; save it again"
+        while block := list(islice(own, step)):
+            numbers = _numbers(block, width)
+            if numbers is None or len(numbers) != min(step, rows - done):
+                faulty = (k for k, line in enumerate(block) if _numbers([line], width) is None)
+                raise BadLine(start + done + next(faulty, min(len(block), rows - done)), damaged)
+            done += len(block)
+            yield numbers
+        if done < rows:
+            raise BadLine(start + done, damaged)
 
     if not path.is_file():
-        raise Unclear(None, "saved variables cannot be read from a pipe; give the file itself")
-    variables, members = [], 0
-    for entry in _entries(lines(range(2**62))):
-        name, kind = entry.fields["name"], entry.fields.get("type", "")
-        if name != "<cell-element>":
-            if members:
-                members -= 1
-            else:
-                variables.append(_variable(entry, partial(lines, entry.lines)))
-        if "string" not in kind:  # the fields of a struct follow it, written as variables are
-            members += _count(entry, "length", 0)
-    return variables
+        raise PyportError("saved variables cannot be read from a pipe; give the file itself")
+    for fields, start in _headings(lines(0)):
+        name, kind = fields["name"], fields["type"].removeprefix("global ")
+        if kind in ("range", "double_range"):
+            [[first, last, increment]] = next(blocks(name, start, (1, 3), 1))
+            yield _range(name, first, last, increment)
+        elif re.fullmatch(r"(float |bool )?(matrix|scalar)", kind) and "ndims" not in fields:
+            shape = _count(fields, "rows", 1), _count(fields, "columns", 1)
+            yield Variable(name, kind, shape, partial(blocks, name, start, shape))
+        else:
+            yield Variable(name, "3 or more dimensions" if kind == "matrix" else kind)
 
 
-def _entries(lines: Iterator[str]) -> list[_Entry]:
-    found: list[tuple[dict[str, str], list[int]]] = []
-    k = 0
+def _headings(lines: Iterator[str]) -> Iterator[tuple[dict[str, str], int]]:
+    """Of each variable, its lines such as "# rows: 3", and the index of the line below those."""
+    headings: list[dict[str, str]] = []
     for k, line in enumerate(lines):
         if line[0] == "#":
             key, _, value = line[1:].strip().partition(": ")
             if key == "name":
-                found.append(({}, []))
-            if found and (value or key.startswith("base")):
-                found[-1][0][key] = value
-                found[-1][1].append(k)
-    ends = [indices[0] for _, indices in found[1:]] + [k + 1]
-    return [
-        _Entry(fields, range(indices[-1] + 1, end))
-        for (fields, indices), end in zip(found, ends, strict=False)
-    ]
+                headings.append({"name": "", "type": ""})
+            if headings and (value or key.startswith("base")):
+                headings[-1] |= {key: value, "start": str(k + 1)}
+    members = 0  # the fields of a struct follow it, written as variables are
+    for fields in headings:
+        if fields["name"] != "<cell-element>":
+            if members:
+                members -= 1
+            else:
+                yield fields, _count(fields, "start", 0)
+        if "string" not in fields["type"]:
+            members += _count(fields, "length", 0)
 
 
-def _count(entry: _Entry, field: str, default: int) -> int:
-    text = entry.fields.get(field, "")
-    return int(text) if text.isdecimal() else default
+def _count(fields: dict[str, str], key: str, default: int) -> int:
+    return int(fields[key]) if fields.get(key, "").isdecimal() else default
 
 
-def _variable(entry: _Entry, lines: Callable[[], Iterator[str]]) -> Variable:
-    name, kind = entry.fields["name"], entry.fields.get("type", "")
-    if _RANGE.fullmatch(kind):
-        [[base, limit, step]] = next(_rows(entry, lines, (1, 3), 1))
-        count = (limit - base) / step if step else math.nan
-        if 0 <= count < 1e9:
-            size = math.floor(count * (1 + 1e-15) + 1e-12) + 1
-            return Variable(name, kind, (size, 1), partial(_range, base, step, size))
-    if not _PLAIN.fullmatch(kind) or "ndims" in entry.fields:
-        return Variable(name, "3 or more dimensions" if kind == "matrix" else kind)
-    shape = (_count(entry, "rows", 1), _count(entry, "columns", 1))
-    return Variable(name, kind, shape, partial(_rows, entry, lines, shape))
+def _numbers(lines: list[str], width: int) -> Array | None:
+    try:
+        numbers = np.loadtxt([line.replace("NA", "NaN") for line in lines], comments=None, ndmin=2)
+    except ValueError:
+        return None
+    return numbers if numbers.shape[1] == width else None
 
 
-def _range(base: float, increment: float, size: int, step: int) -> Iterator[Array]:
-    for start in range(0, size, step):
-        yield base + increment * np.arange(start, min(start + step, size), dtype=float)[:, None]
+def _range(name: str, first: float, last: float, increment: float) -> Variable:
+    steps = (last - first) / increment if increment else math.nan
+    if not 0 <= steps < 1e9:
+        return Variable(name, "range")
+    size = math.floor(steps * (1 + 1e-15) + 1e-12) + 1
 
+    def blocks(step: int) -> Iterator[Array]:
+        for start in range(0, size, step):
+            yield first + increment * np.arange(start, min(start + step, size))[:, None]
 
-def _rows(
-    entry: _Entry, lines: Callable[[], Iterator[str]], shape: tuple[int, int], step: int
-) -> Iterator[Array]:
-    (rows, width), source = shape, lines()
-    damaged = f"{entry.fields['name']} should be {rows} by {width} numbers; save it again"
-    for start in range(0, rows, step):
-        count = min(step, rows - start)
-        block = [line.replace("NA", "NaN") for line in islice(source, count)]
-        try:
-            numbers = np.loadtxt(block, ndmin=2) if "".join(block[:1]).strip() else np.empty(0)
-        except ValueError:
-            numbers = np.empty(0)
-        if numbers.shape != (count, width):
-            faulty = (k for k, line in enumerate(block) if not _is_row(line, width))
-            raise Unclear(entry.lines.start + start + next(faulty, len(block)), damaged)
-        if start + count == rows and any(line.strip() for line in source):
-            raise Unclear(entry.lines.start + rows, damaged)
-        yield numbers
-
-
-def _is_row(line: str, width: int) -> bool:
-    cells = line.split()
-    return len(cells) == width and all(
-        NUMBER.fullmatch(cell) or cell in ("NaN", "Inf", "-Inf") for cell in cells
-    )
+    return Variable(name, "range", (size, 1), blocks)

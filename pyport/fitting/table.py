@@ -12,7 +12,7 @@ from pyport.core.errors import PyportError
 from pyport.core.files import cannot
 from pyport.fitting.choices import Choices, Selection
 from pyport.fitting.reduction import reduce_table
-from pyport.fitting.refusals import Unclear, check_table
+from pyport.fitting.refusals import BadLine, check_table
 from pyport.fitting.saved import SAVED_TEXT, mat_variables, text_variables
 from pyport.fitting.text import TextFile
 from pyport.fitting.variables import Variables
@@ -65,10 +65,10 @@ class Table:
         try:
             with self.path.open("rb") as raw:
                 yield from self._complete(self._source(raw, advance))
-        except Unclear as unclear:
-            index, reason = unclear.args
+        except PyportError as error:
+            index = error.index if isinstance(error, BadLine) else None
             where = "" if index is None else f", line {index + 1}"
-            raise PyportError(f"{self.path}{where}: {reason}") from None
+            raise PyportError(f"{self.path}{where}: {error}") from None
         except OSError as error:
             raise cannot("read", self.path, error) from None
 
@@ -99,7 +99,7 @@ class Table:
             line, gap = source.first_gap
             option = self.choices.spelt("--skip-incomplete", "skip_incomplete=True")
             way = "choose other columns" if incomplete == rows else f"give {option} to use the rest"
-            raise Unclear(
+            raise BadLine(
                 line,
                 f"{gap}. In all, {missing:,} {'value is' if missing == 1 else 'values are'} "
                 f"missing, in {incomplete:,} of {rows:,} rows; fill them in, or {way}",

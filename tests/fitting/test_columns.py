@@ -98,6 +98,8 @@ def test_choices(read, write, choices, names):
         (SHOPS.replace(",32", ",inf"), {"skip_incomplete": True}, "line 3: column 5, 'inf'"),
         (SHOPS.replace("16,Bend", "16,Bend,1"), {}, "line 3: it has 6 cells"),
         (SHOPS.replace("Bend,3,32", 'Bend,3,"3"2'), {}, "line 3: column 5"),
+        ("town,a,b\nBend,9kg,2kg\n" + rows("{town},{0},{1}"), {}, "line 2: column 2, '9kg'"),
+        ("Bend 21 3 Oregon\n" + rows("Bend {0} {1} {2} Oregon"), {}, "line 1: column 4"),
         (SHOPS + "Total,75,,12,130.5\n", {}, "line 6: 'Total' sums up"),
         (rows("{0},{1},{2}", "size,2019,price"), {}, "line 1: .* give --header yes"),
         (rows("{0},{1},${2}", "a,b,c"), {}, r"line 2: column 3, '\$39.5'"),

@@ -94,7 +94,7 @@ def test_settings_that_are_refused(housing, options, message):
         (["a", "b"], [1, 2], "not a table of numbers"),
         ([1j, 2, 3], [1, 2, 3], "complex"),
         ([1, 2, 4], [1e200, 2, 3], "change its units"),
-        (np.zeros((600, 501)), np.zeros(600), "limit of 500"),
+        (np.zeros((600, 501)), np.zeros(600), "limit of 500 features"),
     ],
 )
 def test_data_that_is_refused(x, y, message):

@@ -14,6 +14,7 @@ from pyport.octave.install import find_octave, octave_environment
 TABLE = [[21, 3, 39.5], [16, 3, 32], [24, 4, 36], [14, 2, 23]]
 FILES = {
     "usual": "X y Xval yval note record parts",
+    "logical": "large y",
     "single": "data m note",
     "named": "record parts area rooms price steps",
     "gaps": "gappy",
@@ -21,7 +22,8 @@ FILES = {
 SCRIPT = """
     data = [21 3 39.5; 16 3 32; 24 4 36; 14 2 23]; X = data(:, 1:2); y = data(:, 3); m = 4;
     Xval = X(1:3, :) + 1; yval = y(1:3); note = "from the survey"; steps = 0:0.1:0.3;
-    area = X(:, 1); rooms = X(:, 2)'; price = y'; gappy = [data; 1 NA 2; NaN 1 2];
+    area = X(:, 1); large = area > 20; rooms = X(:, 2)'; price = y';
+    gappy = [data; 1 NA 2; NaN 1 2];
     record.X = 2 * X; record.inner.y = 2 * y; record.y = 2 * y; parts = {X, record};
 """
 
@@ -53,6 +55,7 @@ def test_other_choices(saved):
     assert load(saved("usual"), features="Xval", target="yval")[0].tolist() == [22, 4, 39.5]
     assert load(saved("usual"), features="X2")[0].tolist() == [3, 39.5]
     assert load(saved("single"), target=1)[0].tolist() == [3, 39.5, 21]
+    assert load(saved("logical"), features="large")[:, 0].tolist() == [1, 0, 1, 0]
     steps = load(saved("named"), features="steps", target="price")[:, 0]
     assert steps == pytest.approx([0, 0.1, 0.2, 0.3])
 

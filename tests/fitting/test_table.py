@@ -39,6 +39,7 @@ SAVED = "# Created by Octave\n# name: data\n# type: matrix\n# rows: 3\n# columns
         "Sales 2023-2024\nPortland, Oregon\n\nsize,beds,price\n" + ROWS,
         "47 house sales,,\n,,\nsize,beds,price\n" + ROWS,
         "Portland housing 2024\n" + ROWS.replace(",", " "),
+        pytest.param(ROWS.replace("\n", "," * 16_381 + "\n"), id="every column of a sheet"),
         "sep=;\n" + GERMAN,
         ("집값\n크기,방,가격\n" + ROWS).encode("cp949"),
         ("Größe;Zimmer;Preis €\n" + GERMAN).encode("cp1252"),
@@ -88,7 +89,7 @@ def test_the_same_numbers(write, content):
         ("PK\3\4\0\0", "save it as CSV"),
         ("a,b\n", "no rows of numbers"),
         ("", "empty"),
-        ("1," * 600 + "1\n", "over 501 columns"),
+        ("1," * 600 + "1\n", "601 columns are over the limit"),
         pytest.param("1" * 3_000_000, "line of over 1 MB", id="long line"),
     ],
 )
@@ -103,6 +104,13 @@ def test_line_numbers_stay_true_across_blocks(write, monkeypatch):
     assert load(write("t.csv", text)).shape == (500, 2)
     with pytest.raises(PyportError, match="line 1202: column 2, 'x'"):
         load(write("t.csv", text + "3,x\n"))
+
+
+def test_the_longest_line(write, monkeypatch):
+    monkeypatch.setattr(reader, "BLOCK", 64)
+    assert len(load(write("t.csv", ROWS + "1,2,3".ljust(63) + "\n" + ROWS))) == 7
+    with pytest.raises(PyportError, match="line of over"):
+        load(write("t.csv", ROWS + "1,2,3".ljust(64) + "\n" + ROWS))
 
 
 TABLES = arrays(
