@@ -27,6 +27,7 @@ class PortCause(Cause):
     BAD_CALL = auto()  # error
     GUESS_FAILED = auto()  # error
     OTHER_FORM = auto()  # call
+    RUNS_AS = auto()  # call
     TWO_WAYS = auto()  # call: the one that matches
     UNSURE = auto()  # path, name
     ARGUMENT_ORDER = auto()
@@ -34,7 +35,7 @@ class PortCause(Cause):
     NOTHING_COMPARED = auto()
     OUR_FAULT = auto()  # traceback
 
-    # It fails.
+    # It fails. One that is raised in a call also has the `lines` of its traceback.
     SYNTAX = auto()  # error
     NO_BREAK_SPACE = auto()
     PYTHON_2 = auto()  # error

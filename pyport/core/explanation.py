@@ -32,6 +32,7 @@ class Lesson(NamedTuple):
     name: str
     note: str
     convention: bool = False  # whether a whole program may do it the port's way, and be right
+    is_a_means: bool = False  # whether it only removes a finding that names the fault better
 
 
 class Lead(Enum):
@@ -66,7 +67,7 @@ class Fault(NamedTuple):
     octave: Place | None
     findings: tuple[Finding, ...]  # what it brings about, once the faults with a lesson are mended
     lesson: Lesson | None = None  # of the repair that is shown to remove those
-    parting: Parting | None = None  # for one in the values that has no repair
+    parting: Parting | None = None  # for one in the values that no entry explains
 
 
 class Change(NamedTuple):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pyport.idioms.entry import Idiom
 from pyport.idioms.matching import repairs
-from pyport.idioms.slips import LOOSE
+from pyport.idioms.slips import LOOSE, REWRITTEN
 from pyport.python.edits import Code, Splice, last_name
 from pyport.python.scanner import assigned, names_in
 from pyport.python.source import Source, parse
@@ -21,6 +21,7 @@ class Edit(NamedTuple):
     line: int
     splices: tuple[Splice, ...]
     habit: str = ""  # the same for the same change to the same kind of code elsewhere
+    parameters: tuple[tuple[str, str], ...] = ()  # that it adds, each with Octave's name for it
 
     @property
     def adds_a_line(self) -> bool:
@@ -92,14 +93,18 @@ class Drafts:
             _idle(tree) <= _idle(self._unedited[file]) for file, tree in self.trees(edits).items()
         )
 
-    def statement(self, file: str, line: int) -> tuple[str, int]:
-        """Where the simple statement starts that has this line."""
-        return self._starts.get((file, line), (file, line))
+    def statement(self, file: str, line: int) -> ast.stmt | None:
+        """The simple statement that has this line."""
+        return self._statements.get((file, line))
+
+    def is_in_a_loop(self, statement: ast.stmt) -> bool:
+        loops = (node for _, node in self._parts if isinstance(node, ast.For | ast.While))
+        return any(statement in ast.walk(loop) for loop in loops)
 
     @cached_property
-    def _starts(self) -> dict[tuple[str, int], tuple[str, int]]:
+    def _statements(self) -> dict[tuple[str, int], ast.stmt]:
         return {
-            (file, line): (file, node.lineno)
+            (file, line): node
             for file, node in self._parts
             if isinstance(node, ast.stmt) and not hasattr(node, "body")
             for line in range(node.lineno, (node.end_lineno or 0) + 1)
@@ -117,7 +122,14 @@ def _edit(idiom: Idiom, file: str, node: ast.AST, splices: list[Splice], code: C
 
 
 def splices_in(edits: Edits, file: str) -> list[Splice]:
-    return [splice for edit in edits if edit.file == file for splice in edit.splices]
+    """A formula that is written anew takes the place of the earlier edits within it."""
+    splices: list[Splice] = []
+    for edit in (edit for edit in edits if edit.file == file):
+        if edit.idiom is REWRITTEN:
+            start, end, _ = edit.splices[-1]
+            splices = [splice for splice in splices if not start <= splice.start <= end]
+        splices += edit.splices
+    return splices
 
 
 def _excerpt(source: Source, nodes: list[ast.stmt | ast.expr]) -> str:

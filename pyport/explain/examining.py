@@ -1,23 +1,25 @@
 """Run drafts of a function on a reference's cases, plainly or traced."""
 
 import ast
+import builtins
 import math
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import suppress
+from dataclasses import replace
 
 from pyport.core.assessment import Assessment, Nearness, finding_of
-from pyport.core.calls import Call
+from pyport.core.calls import Call, Form, Passed, Shape, Slot
 from pyport.core.causes import PortCause
 from pyport.core.runs import Step
-from pyport.explain.directed import directed_edits
 from pyport.explain.drafts import Drafts, Edit, Edits
-from pyport.explain.mending import WITNESSES, Spot, Standing
-from pyport.idioms.helpers import HELPERS
+from pyport.explain.formulas import Scope
+from pyport.explain.mending import Spot, Standing
 from pyport.python.calls.calling import Style
 from pyport.python.calls.search import Search
 from pyport.python.edits import Overlap
-from pyport.python.tracing import Probes, Traced, Tracer
+from pyport.python.tracing import Enough, Probes, Traced, Tracer
+
+PEEK = "__pyport__(locals(), globals())"  # the code with which `scope_at` looks around
 
 _MISFIT = 1e4  # the error of a wrong size: more than that of any wrong values
 
@@ -39,6 +41,7 @@ class FunctionExaminer:
         self._suited: dict[frozenset[Edit], Call] = {}
         self._crashes: dict[Call, int | None] = {}  # the line at which each fails, unedited
         self._limits: dict[int, float] = {}
+        self.deadline = time.process_time() + search.seconds
 
     def cost(self, case: int) -> float:
         return 1 + len(self.bench.reference.runs[case].trace) / 200
@@ -49,8 +52,10 @@ class FunctionExaminer:
     def standing(self, edits: Edits, case: int) -> Standing | None:
         key, standings = frozenset(edits), {}
         try:
-            with self._edited(self.drafts.trees(edits)):
-                for call in [self._suited[key]] if key in self._suited else self.calls:
+            with self.subject.edited(self.drafts.trees(edits)):
+                for call in (
+                    [self._suited[key]] if key in self._suited else self._given(edits, self.calls)
+                ):
                     standings[call] = _standing(
                         self._assess(call, case), self.bench.reference.outputs
                     )
@@ -64,44 +69,38 @@ class FunctionExaminer:
         best = self._suited[key] = min(standings, key=lambda c: (c in stuck, standings[c].rank))
         return standings[best]
 
-    def put_fitting_cases_first(self) -> bool:
+    def put_fitting_cases_first(self, edits: Edits) -> bool:
         """Whether any moved. A size that is spelt out hides every other fault at other sizes."""
 
         def misfits(case: int) -> bool:
-            return self._assess(self.call(()), case).nearness < Nearness.WRONG_VALUE
+            return self._assess(self.call(edits), case).nearness < Nearness.WRONG_VALUE
 
-        if not any(map(misfits, self.cases[:WITNESSES])):
-            return False
-        before, self.cases = self.cases, sorted(self.cases, key=misfits)
+        with self.subject.edited(self.drafts.trees(edits)):
+            before, self.cases = self.cases, sorted(self.cases, key=misfits)
         return self.cases != before
-
-    def directed(self, edits: Edits, case: int, standing: Standing) -> list[Edit]:
-        findings = list(standing.flaws.values())
-        expected = dict(zip(self.bench.reference.outputs, self.bench.expected[case], strict=True))
-        return list(
-            directed_edits(
-                self.drafts,
-                self.search,
-                edits,
-                findings,
-                expected,
-                lambda: self.trace(edits, case)[0],
-            )
-        )
 
     def holds_everywhere(self, edits: Edits) -> bool:
         """Whether it matches in the other ways, too, in which the program calls the function."""
-        bench, call = self.bench, self.call(edits)
-        with self._edited(self.drafts.trees(edits)):
-            return not call.doubtful and all(
-                any(
-                    bench.trial(self.subject, other, self.cases, self.search.seconds).score
-                    == (Nearness.AGREES, True)
-                    for other in group
-                )
-                for group in self.search.groups
-                if call not in group
-            )
+        call = self.call(edits)
+
+        def matches(other: Call) -> bool:
+            trial = self.bench.trial(self.subject, other, self.cases, self.search.seconds)
+            return trial.score == (Nearness.AGREES, True)
+
+        groups = [self._given(edits, group) for group in self.search.groups]
+        with self.subject.edited(self.drafts.trees(edits)):
+            return not call.doubtful and all(call in g or any(map(matches, g)) for g in groups)
+
+    def _given(self, edits: Edits, calls: list[Call]) -> list[Call]:
+        """These calls, with an argument for each parameter that the edits add."""
+        added = [pair for edit in edits for pair in edit.parameters]
+        arrays = {argument.name for argument in self.bench.arguments if argument.is_array}
+        ways = [
+            tuple(Slot(own, Passed(name, form, name not in arrays)) for own, name in added)
+            for form in (Form(Shape.FLAT), Form())
+        ]
+        widened = (replace(c, slots=c.slots + way, left_out=()) for c in calls for way in ways)
+        return list(widened) if added else calls
 
     def trace(
         self, edits: Edits, case: int, swap: Step | None = None, turns: set[int] | None = None
@@ -109,13 +108,26 @@ class FunctionExaminer:
         definitions = [(file, node.lineno) for file, node in self.subject.definitions]
         probes = Probes(self.drafts.trees(edits, every=True), definitions)
         tracer = Tracer(probes, swap, turns)
-        with self._edited(probes.trees):
+        with self.subject.edited(probes.trees):
             trial = self.bench.trial(self.subject, self.call(edits), [case], self.search.seconds)
         return tracer.take(), trial.assessments[case]
 
+    def scope_at(self, edits: Edits, peek: Edit, case: int) -> Scope | None:
+        """When the draft first comes to the PEEK that this further edit puts in, if it does."""
+        scopes = []
+
+        def look(own: dict[str, object], outer: dict[str, object]) -> None:
+            scopes.append(Scope(dict(own), dict(outer)))
+            raise Enough
+
+        vars(builtins)["__pyport__"] = look
+        with suppress(SyntaxError, Overlap), self.subject.edited(self.drafts.trees((*edits, peek))):
+            self._assess(self.call(edits), case)
+        return scopes[0] if scopes else None
+
     def writer(self, edits: Edits, case: int) -> Spot | None:
         """The line that changes an argument is the one that fails if it may not."""
-        with self._edited(self.drafts.trees(edits)):
+        with self.subject.edited(self.drafts.trees(edits)):
             failure = self._assess(self.call(edits), case, Style.READ_ONLY).findings[:1]
         return (failure[0].file, failure[0].line) if failure and failure[0].line else None
 
@@ -128,17 +140,6 @@ class FunctionExaminer:
         if assessment.nearness > Nearness.FAILED:
             self._limits.setdefault(case, min(seconds, 0.3 + 30 * (time.process_time() - started)))
         return assessment
-
-    @contextmanager
-    def _edited(self, trees: dict[str, ast.Module]) -> Iterator[None]:
-        """Subject.edited, with the helpers that an edit adds, which it clears away afterwards."""
-        with self.subject.edited(trees):
-            for function in self.subject.reach.functions:
-                file, names = function.__code__.co_filename, function.__globals__
-                for node in trees[file].body if file in trees else ():
-                    if isinstance(node, ast.FunctionDef) and node.name in HELPERS.keys() - names:
-                        exec(compile(ast.Module([node], []), file, "exec"), names)
-            yield
 
 
 def _standing(assessment: Assessment, outputs: list[str]) -> Standing:

@@ -15,38 +15,43 @@ from pyport.core.explanation import Evidence, Explanation, Fault, Lead, Lesson, 
 from pyport.core.findings import Finding
 from pyport.core.results import Result
 from pyport.explain.alignment import facing_lines
-from pyport.explain.directed import return_line
-from pyport.explain.drafts import Edits
+from pyport.explain.directed import Director
+from pyport.explain.drafts import Edit, Edits
 from pyport.explain.evidence import evidence_of
-from pyport.explain.examining import FunctionExaminer
-from pyport.explain.mending import Cure, Mender, Mending, Spot
+from pyport.explain.inputs import own_parameters
+from pyport.explain.mending import Cure, Mender, Mending, Spot, Standing
+from pyport.explain.outputs import return_line
 from pyport.explain.pairing import Pairing
 from pyport.explain.parting import first_parting
 from pyport.explain.patches import changes
 from pyport.explain.places import octave_place
-from pyport.idioms.matching import CONVENTIONS
-from pyport.idioms.slips import GLOBAL, MISSING_OUTPUT
+from pyport.explain.writing import Writer
+from pyport.idioms.matching import CONVENTIONS, MISSING_COPY
+from pyport.idioms.slips import GLOBAL, MISSING_ARGUMENT, MISSING_OUTPUT, REWRITTEN
 from pyport.python.calls.search import Search
 from pyport.python.calls.trials import Trial
+from pyport.python.scanner import assigned
 
 FIRST_PASSES = 8
 MAX_CALLS = 6  # that each edit is tried with, where a crash hides which one is meant
 
 _IN_THE_VALUES = (PortCause.WRONG_VALUE, PortCause.WRONG_SIZE, PortCause.WRONG_TYPE)
 _SYMPTOMS = (*_IN_THE_VALUES, PortCause.EXCEPTION)
-_INCURABLE = {PortCause.TIMEOUT, PortCause.MEMORY, PortCause.EXIT, PortCause.MISSING_ARGUMENT}
+_OF_INPUTS = (PortCause.USES_GLOBAL, PortCause.MISSING_ARGUMENT)
+_INCURABLE = {PortCause.TIMEOUT, PortCause.MEMORY, PortCause.EXIT}
 
 
 def explain(
-    search: Search, trials: list[Trial], result: Result, *, mend: bool
+    search: Search, trials: list[Trial], result: Result, *, mend: bool, sure: bool
 ) -> Iterator[Explanation]:
     """Ever fuller explanations. `trials` are of the calls tried, best first.
 
-    Unless `mend`, no fix is looked for.
+    Unless `mend`, no fix is looked for. Unless the verdict is `sure`, a fix may settle it, and so
+    none has code that is written anew: enough of that would make any function match.
     """
     if trials[0].failing is None or not search.subject.definitions:
         return
-    inquiry = _Inquiry(search, _calls(trials))
+    inquiry = _Inquiry(search, _calls(trials), writes=sure)
     placed = inquiry.placed(result)
     yield placed
     if mend and not _INCURABLE & {finding.cause for finding in result.findings}:
@@ -91,6 +96,11 @@ def _parts_unseen(pairing: Pairing) -> bool:
     )
 
 
+def _is_late(parting: Parting) -> bool:
+    """A formula that holds for some passes is not wrong: a change could only undo what follows."""
+    return parting.lead is Lead.STOPS or parting.turn > 3
+
+
 def _precedence(fault: Fault, placed: Explanation, result: Result) -> tuple[bool, int, Place]:
     """That of the line which the verdict points to; then in the order of its findings."""
     ranks = {f.cause: k for k, f in reversed(list(enumerate(result.findings)))}
@@ -99,10 +109,10 @@ def _precedence(fault: Fault, placed: Explanation, result: Result) -> tuple[bool
 
 
 class _Inquiry:
-    def __init__(self, search: Search, calls: list[Call]) -> None:
+    def __init__(self, search: Search, calls: list[Call], *, writes: bool = False) -> None:
         self._subject, self._bench, self._seconds = search.subject, search.bench, search.seconds
         self._reference = search.bench.reference
-        self._examiner = FunctionExaminer(search, calls)
+        self._examiner = Director(search, calls, writes=writes)
         self._partners: dict[Spot, Place | None] = {}  # Octave's lines, as the traces pair them
 
     def placed(self, result: Result) -> Explanation:
@@ -114,19 +124,20 @@ class _Inquiry:
 
     def mended(self, placed: Explanation, result: Result) -> Explanation:
         examiner, parting = self._examiner, placed.parting
+        suspects = [self._spot(placed.python)]
+        suspects += [site[:2] for site in parting.unconfirmed] if parting else []
+        left_out = examiner.calls[0].left_out if examiner.writes else ()
+        start = own_parameters(examiner.drafts, examiner.search, left_out)
         mender = Mender(examiner.drafts, examiner, self._seconds)
-        # A formula that holds for some passes is not wrong: a change could only undo what follows.
-        late = parting and (parting.lead is Lead.STOPS or parting.turn > 3)
-        inputs = [site[:2] for site in parting.unconfirmed] if parting else []
-        mending = mender.mend(self._spot(placed.python), *inputs, loosely=not late)
-        if not mending.cures and examiner.put_fitting_cases_first():
-            mender = Mender(examiner.drafts, examiner, self._seconds)
-            mending = mender.mend(self._spot(placed.python), *inputs, loosely=False)
+        loosely = not (parting and _is_late(parting))
+        mending = mender.mend(*suspects, start=start, loosely=loosely, rewrites=self._rewrites)
+        if mending.left and examiner.put_fitting_cases_first(mending.edits):
+            mending = mender.mend(*suspects, start=mending.edits, loosely=False)
         left = list(self._left(mending, placed, result))
         # Outputs that are missing are one fault, even if some of them can be supplied.
         absent = any(fault.findings[0].cause is PortCause.MISSING_OUTPUT for fault in left)
         cures = [c for c in mending.cures if not (absent and c.edits[0].idiom is MISSING_OUTPUT)]
-        faults = [self._cured(cure, mending) for cure in cures]
+        faults = [self._cured(cure, mending, parting) for cure in cures]
         faults = sorted(faults + left, key=lambda fault: _precedence(fault, placed, result))
         explanation = replace(placed, faults=tuple(faults))
         if cures and placed.python not in faults[0].lines:
@@ -134,11 +145,30 @@ class _Inquiry:
             explanation = replace(explanation, python=faults[0].lines[0], octave=octave)
         edits = mending.edits
         if mending.left or not edits or not examiner.holds_everywhere(edits):
-            return placed if result.verdict == "unchecked" else explanation
+            return explanation if examiner.writes else placed
         made, folder = changes(self._subject.sources, examiner.drafts.texts(edits), self._home)
         call = examiner.call(edits)
         other = "" if call == examiner.calls[0] else call.text
         return replace(explanation, changes=made, folder=folder, call=other)
+
+    def _rewrites(self, edits: Edits, case: int, standing: Standing) -> Iterator[Edit]:
+        """Of the line that fails; or of what is returned, and the line where the values part."""
+        examiner, same = self._examiner, self._bench.synonyms.same_variable
+        wrong = [name for name, flaw in standing.flaws.items() if flaw.cause in _SYMPTOMS]
+        if not examiner.writes or not wrong:
+            return
+        if crash := standing.crash:
+            spot, sites = (crash.file, crash.line or 0), []
+        else:
+            yield from examiner.exchanged(wrong, edits, case)
+            if not (parting := self._parting(edits, case)) or _is_late(parting):
+                return
+            spot, sites = parting.origin[:2], [parting.octave]
+        names = assigned(examiner.drafts.statement(*spot) or ast.Pass())
+        traced = dict.fromkeys(step.site for step in self._reference.runs[case].trace)
+        sites += [site for site in traced if any(same(site.variable, name) for name in names)]
+        for site in dict.fromkeys(sites):
+            yield from Writer(examiner, edits, case).rewritten(spot, site)
 
     def pairing(self, edits: Edits, case: int) -> Pairing:
         """Most ports part at once or not at all, so a long loop's middle is left out at first."""
@@ -160,7 +190,7 @@ class _Inquiry:
         octave = [step for step in run.trace if step.turn in turns] if turns else run.trace
         return Pairing(octave, traced, self._bench.synonyms, outputs, run.case.arguments)
 
-    def _cured(self, cure: Cure, mending: Mending) -> Fault:
+    def _cured(self, cure: Cure, mending: Mending, parting: Parting | None) -> Fault:
         idiom = cure.edits[0].idiom
         spots = [(edit.file, edit.line) for edit in cure.edits]
         changed = any(finding.cause is PortCause.CHANGED_ARGUMENT for finding in cure.findings)
@@ -168,8 +198,12 @@ class _Inquiry:
             others = tuple(edit for edit in mending.edits if edit not in cure.edits)
             spots[0] = self._examiner.writer(others, self._examiner.cases[0]) or spots[0]
         lines = tuple(self._place(spot) for spot in dict.fromkeys(spots))
-        lesson = Lesson(idiom.name, idiom.note, idiom in CONVENTIONS)
-        return Fault(lines, self._octave(spots[0]), cure.findings, lesson)
+        lesson = Lesson(
+            idiom.name, idiom.note, idiom in CONVENTIONS, idiom in (MISSING_COPY, GLOBAL)
+        )
+        # A new formula may make up for a wrong input, so what the traces say of those still holds.
+        traced = parting if idiom is REWRITTEN and parting and parting.origin[:2] in spots else None
+        return Fault(lines, self._octave(spots[0]), cure.findings, lesson, traced)
 
     def _left(self, mending: Mending, placed: Explanation, result: Result) -> Iterator[Fault]:
         """The faults that no repair removes. Wrong outputs are one fault, where they first part."""
@@ -177,9 +211,10 @@ class _Inquiry:
         if left and (told := self._examiner.standing(mending.edits, result.case)) and told.flaws:
             case, left = result.case, told._replace(flaws={**left.flaws, **told.flaws})
         flaws = list(left.flaws.values()) if left else []
-        reads = [finding for finding in result.findings if finding.cause is PortCause.USES_GLOBAL]
-        if reads and all(edit.idiom is not GLOBAL for edit in mending.edits):
-            flaws = [reads[0] if flaw.cause in _SYMPTOMS else flaw for flaw in flaws]
+        # What it takes in place of an argument accounts for any wrong numbers.
+        inputs = [f for f in result.findings if f.cause in _OF_INPUTS]
+        if inputs and all(edit.idiom not in (GLOBAL, MISSING_ARGUMENT) for edit in mending.edits):
+            flaws = [inputs[0] if flaw.cause in _SYMPTOMS else flaw for flaw in flaws]
         if mending.cures and self._examiner.call(mending.edits).basis is Basis.GUESSED:
             flaws = [
                 flaw for flaw in flaws if not flaw.facts.get("of_form")

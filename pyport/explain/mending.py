@@ -4,7 +4,7 @@ import heapq
 import math
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import count, groupby, product
 from typing import NamedTuple, Protocol
 
@@ -14,7 +14,7 @@ from pyport.explain.drafts import Drafts, Edit, Edits
 from pyport.idioms.catalogue import IDIOMS
 from pyport.idioms.entry import Idiom
 from pyport.idioms.matching import MISSING_COPY, REPAIRS
-from pyport.idioms.slips import GLOBAL, LOOSE, MISSING_OUTPUT, OUTPUT_ORDER, REMOVED
+from pyport.idioms.slips import GLOBAL, LOOSE, MISSING_OUTPUT, OUTPUT_ORDER, REMOVED, REWRITTEN
 
 BUDGET = 400  # runs on a small case, in one port's search
 DEPTH = 3  # edits that may be needed together to remove one flaw
@@ -36,7 +36,9 @@ class Standing(NamedTuple):
     def rank(self) -> tuple[float, ...]:
         """Smaller is nearer. A crash that the call could be to blame for is the furthest."""
         if self.crash:
-            return math.inf, self.crash.facts.get("of_form", False), -(self.crash.line or 0)
+            facts = self.crash.facts
+            lines = facts.get("lines", [self.crash.line or 0])
+            return math.inf, facts.get("of_form", False), *(-line for line in lines)
         return self.error, len(self.flaws)
 
 
@@ -53,8 +55,11 @@ class Examiner(Protocol):
     def standing(self, edits: Edits, case: int) -> Standing | None:
         """None if the edits cannot be made."""
 
-    def directed(self, edits: Edits, case: int, standing: Standing) -> list[Edit]:
+    def directed(self, edits: Edits, case: int, standing: Standing) -> Iterable[Edit]:
         """Further edits that these flaws call for. They are tried before the catalogue's."""
+
+
+Rewrites = Callable[[Edits, int, Standing], Iterable[Edit]]  # for a draft, on a case
 
 
 class Cure(NamedTuple):
@@ -81,14 +86,23 @@ class Mender:
         self._suspects: list[Spot] = []
         self._loosely = True
 
-    def mend(self, *suspects: Spot | None, loosely: bool = True) -> Mending:
-        """Edits on the suspect lines come first.
+    def mend(
+        self,
+        *suspects: Spot | None,
+        start: Edits = (),
+        loosely: bool = True,
+        rewrites: Rewrites = lambda *_: (),
+    ) -> Mending:
+        """Edits on the suspect lines come first, and `rewrites` only when all else has failed.
+        Those of `start` are made before any is tried.
 
         Unless `loosely`, no formula is changed until the catalogue has explained a wrong value.
         """
         self._suspects, self._loosely = [*filter(None, suspects)] or [("", 0)], loosely
-        kept: Edits = ()
-        while (case := self._failing(kept)) is not None and (more := self._advance(kept, case)):
+        kept, self._spent = start, 0
+        while (case := self._failing(kept)) is not None:
+            if not (more := self._advance(kept, case) or self._rewrite(kept, case, rewrites)):
+                break
             kept += more
             self._loosely |= more[-1].idiom in IDIOMS and more[-1].idiom is not MISSING_COPY
         if case is None:
@@ -130,6 +144,17 @@ class Mender:
                     return min(found, key=lambda edits: len(found[edits].flaws))
         return ()
 
+    def _rewrite(self, kept: Edits, case: int, rewrites: Rewrites) -> Edits:
+        before = self._standing(kept, case)
+        if not before or time.process_time() > self._deadline:
+            return ()
+        self._spent = 0
+        steps = ((edit,) for edit in rewrites(kept, case, before) if edit not in kept)
+        for step, now in self._tried(kept, steps, case):
+            if self._removes_a_flaw(kept, step, case, before, now):
+                return step
+        return ()
+
     def _tried(
         self, made: Edits, steps: Iterable[Edits], case: int
     ) -> Iterator[tuple[Edits, Standing]]:
@@ -143,22 +168,26 @@ class Mender:
     def _removes_a_flaw(
         self, kept: Edits, more: Edits, case: int, before: Standing, now: Standing
     ) -> bool:
-        if before.crash and all(edit.idiom is REMOVED for edit in more):
+        if before.crash and all(edit.idiom in (REMOVED, REWRITTEN) for edit in more):
             spot = before.crash.file, before.crash.line
             return not now.crash or (now.crash.file, now.crash.line) != spot
         if now.crash or not (gone := before.flaws.keys() - now.flaws.keys()):
             return False
         copies = all(before.flaws[flaw].cause is PortCause.CHANGED_ARGUMENT for flaw in gone)
-        if copies and now.error > before.error:  # the original was what it returned, say
+        # To spoil the values may leave an argument alone; a copy may leave them unreturned.
+        if copies and (now.error > before.error or more[-1].idiom is not MISSING_COPY):
             return False
-        cases = self._examiner.cases
+        cases, loose = self._examiner.cases, any(edit.idiom in LOOSE for edit in more)
         for other in cases[: cases.index(case) + WITNESSES]:
             then, after = self._standing(kept, other), self._standing(kept + more, other)
-            if not then or not after or gone & after.flaws.keys():
+            if not then or not after:
                 return False
+            if then.crash and then.crash == after.crash and not loose:
+                continue  # another fault hides this one there
+            gone -= after.flaws.keys()
             if not then.crash and not after.flaws.keys() <= then.flaws.keys():
                 return False
-        return self._drafts.is_sound(kept + more)
+        return bool(gone) and self._drafts.is_sound(kept + more)
 
     def _steps(
         self, made: Edits, case: int, standing: Standing, base: Edits
@@ -172,16 +201,20 @@ class Mender:
             yield _grouped(edits) if idiom is GLOBAL else [(edit,) for edit in edits]
         crash = standing.crash
         suspects = [(crash.file, crash.line or 0)] if crash else self._suspects
-        (file, near), statements = suspects[0], {self._drafts.statement(*spot) for spot in suspects}
+        file, near = suspects[0]
+        statements = {self._statement(*spot) for spot in suspects}
         for is_near, idiom in product((True, False), self._idioms(standing, base)):
             edits = [edit for edit in self._drafts.offered(idiom) if edit not in made]
             edits.sort(key=lambda e: (e.file != file, e.line > near, abs(e.line - near)))
-            close = [e for e in edits if self._drafts.statement(e.file, e.line) in statements]
+            close = [e for e in edits if self._statement(e.file, e.line) in statements]
             close = edits if idiom is MISSING_COPY else close  # its harm shows far from its line
             if is_near:
                 yield _grouped(close)
             elif idiom is not REMOVED:  # which needs no other proof than to get past the crash
                 yield [step for step in _grouped(edits) if not {*step} <= {*close}]
+
+    def _statement(self, file: str, line: int) -> object:
+        return self._drafts.statement(file, line) or (file, line)
 
     def _idioms(self, standing: Standing, base: Edits) -> list[Idiom]:
         if not standing.crash and not standing.error:

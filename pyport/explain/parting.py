@@ -73,7 +73,9 @@ def _source_of(pairing: Pairing, step: Step) -> Step:
         if others and first_wrong(others[0]) == first_wrong(earliest):
             break
         step = earliest
-    return step
+    # A helper may return one of Octave's values, and yet not the one that is wanted of it.
+    helpers = [s for s in pairing.python.inputs(step) if s.site.kind is SiteKind.RETURN]
+    return helpers[0] if len(helpers) == 1 and pairing.python.only_passes_on(step.site) else step
 
 
 def _ancestors(pairing: Pairing, step: Step) -> list[Step]:

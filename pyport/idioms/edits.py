@@ -5,7 +5,7 @@ import re
 
 from pyport.idioms.entry import Edits
 from pyport.python.edits import Code, Splice, last_name
-from pyport.python.scanner import names_in
+from pyport.python.scanner import assigned, names_in
 
 SIGNS: dict[type, str] = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/"}
 REDUCERS = {"sum", "mean", "std", "var", "min", "max", "amin", "amax", "argmin", "argmax", "prod"}
@@ -119,10 +119,27 @@ def integer_array(node: ast.AST, code: Code) -> Edits:
     match node:
         case ast.Call(ast.Attribute(_, "astype"), [kind]):
             yield code.replace(kind, "float")
+        case ast.Call(ast.Attribute(ast.Name(name), "copy"), []):
+            yield code.replace(node, f"{name}.astype(float)")
+        case ast.Call(ast.Attribute(_, "copy"), [_]) | ast.Assign([ast.Name()], ast.Name()):
+            yield code.follow(
+                node.value if isinstance(node, ast.Assign) else node, ".astype(float)"
+            )
+        case ast.FunctionDef(args=ast.arguments(args=parameters)):
+            written = {name for statement in ast.walk(node) for name in _stored_into(statement)}
+            for name in (parameter.arg for parameter in parameters if parameter.arg in written):
+                yield code.opening(node, f"{name} = {name}.astype(float)")
         case ast.Call(function) if last_name(function) in MAKERS:
             yield code.keyword(node, "dtype", "float")
         case ast.BinOp(left, ast.FloorDiv(), right):
             yield code.operator(left, right, "//", "/")
+
+
+def _stored_into(node: ast.AST) -> list[str]:
+    match node:
+        case ast.Assign([ast.Subscript()]) | ast.AugAssign():
+            return assigned(node)
+    return []
 
 
 def shifted(node: ast.expr, code: Code, sign: str) -> list[Splice]:

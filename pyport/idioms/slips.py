@@ -62,9 +62,9 @@ def removed_spelling(node: ast.AST, code: Code) -> Edits:
                     )
 
 
-def numpy_import(code: Code) -> list[Splice]:
-    """Above the first import, if the file lacks it."""
-    if b"numpy as np" in code.bytes:
+def numpy_import(code: Code, new: str = "np.") -> list[Splice]:
+    """Above the first import, if the file lacks it and the new code needs it."""
+    if b"numpy as np" in code.bytes or "np." not in new:
         return []
     first = re.search(rb"(?m)^(import|from|def) (?!__future__)", code.bytes)
     return [Splice(first.start(), first.start(), "import numpy as np\n")] if first else []
@@ -136,7 +136,9 @@ def flat_against_column(node: ast.AST, code: Code) -> Edits:
             yield code.replace(shape, code.text(size))
         case ast.Call(function) if last_name(function) in REDUCERS and node.keywords:
             yield code.keyword(node, "keepdims", "True")
-        case ast.BinOp(left, ast.Add() | ast.Sub() | ast.Mult() | ast.Div(), right):
+        case ast.BinOp(left, ast.Add() | ast.Sub() | ast.Mult() | ast.Div(), right) | ast.Call(
+            ast.Attribute(_, "add" | "subtract" | "multiply" | "divide"), [left, right]
+        ):
             if names_in(left) and names_in(right):
                 for suffix in (".ravel()", ".reshape(-1, 1)"):
                     yield from (code.follow(side, suffix) for side in (right, left))
@@ -169,6 +171,26 @@ def guard_constant(node: ast.AST, code: Code) -> Edits:
                     "",
                 )
             ]
+
+
+def argument_ignored(node: ast.AST, code: Code) -> Edits:
+    for statement in node.body if isinstance(node, ast.FunctionDef) else ():
+        match statement, node:
+            case ast.Assign([ast.Name()], ast.Call(maker) as value), ast.FunctionDef(args=given):
+                for parameter in given.args if last_name(maker).startswith("zeros") else ():
+                    if parameter.arg in names_in(value):
+                        new = f"np.array({parameter.arg}, dtype=float)"
+                        yield code.replace(value, new) + numpy_import(code)
+
+
+def single_precision(node: ast.AST, code: Code) -> Edits:
+    match node:
+        case ast.Attribute(_, "float32" | "float16" | "single"):
+            yield code.rename(node, "float64")
+        case ast.Call(_, arguments, keywords):
+            for value in [*arguments, *(keyword.value for keyword in keywords)]:
+                if isinstance(value, ast.Constant) and value.value in ("float32", "float16"):
+                    yield code.replace(value, "float")
 
 
 def wrong_formula(node: ast.AST, code: Code) -> Edits:
@@ -238,6 +260,16 @@ SLIPS = [
         "so make them alike.",
         edit=flat_against_column,
     ),
+    Idiom(
+        "argument ignored",
+        "Octave starts from the values that it is given; this takes only their size.",
+        edit=argument_ignored,
+    ),
+    Idiom(
+        "single precision",
+        "Octave's numbers are doubles, with 16 digits; a float32 has 7.",
+        edit=single_precision,
+    ),
     FACTOR_OF_TWO,
     Idiom(
         "added constant",
@@ -247,11 +279,19 @@ SLIPS = [
     ),
 ]
 
-# These take more than a look at one node: explain/directed.py makes their edits.
+# These take more than a look at one node: explain/ makes their edits.
+REWRITTEN = Idiom("wrong formula", "This line does not work out what Octave's does.")
 OUTPUT_ORDER = Idiom("output order", "The outputs must come back in Octave's order.")
 MISSING_OUTPUT = Idiom(
     "missing output",
     "Octave hands back every output in its first line; Python, only what `return` lists.",
+)
+WRONG_VARIABLE = Idiom("wrong variable", "The port works this output out, but returns another.")
+FIXED_SIZE = Idiom(
+    "fixed size", "A size is spelt out here, so it works only for data of that size."
+)
+MISSING_ARGUMENT = Idiom(
+    "missing argument", "Octave's function is given this; the port must take it as a parameter too."
 )
 GLOBAL = Idiom(
     "uses a global",

@@ -89,7 +89,9 @@ class Judge:
                 causes = {finding.cause for finding in result.findings}
                 hinted_at = {PortCause.NEARER_CONVENTION, PortCause.SOLVER} & causes
                 mend = not hinted_at and not self._in_other_form
-                for explanation in explain(search, trials, blamed, mend=mend):
+                for explanation in explain(
+                    search, trials, blamed, mend=mend, sure=blamed is result
+                ):
                     shown = blamed if explanation.fix else result
                     result = replace(shown, explanation=explanation)
                     yield result
@@ -106,7 +108,9 @@ class Judge:
         doubts = (PortCause.UNSURE, PortCause.GUESS_FAILED)
         if not self._likeness or result.findings[0].cause not in doubts:
             return None
-        findings = [f for f in result.findings if f.cause is not PortCause.UNSURE]
+        findings = [
+            f for f in result.findings if f.cause not in (PortCause.UNSURE, PortCause.RUNS_AS)
+        ]
         if findings[0].cause is PortCause.GUESS_FAILED:
             findings[0] = replace(findings[0], cause=PortCause.EXCEPTION)
         verdict: Verdict = "error" if self._trials[0].nearness is Nearness.FAILED else "differ"
@@ -146,7 +150,9 @@ class Judge:
     def _decided(self, blank: Result) -> Result:
         search, trial = self._search, self._trials[0]
         other = None if trial.failing is None else search.other_form(trial)
-        if other and other.failing is not None:  # it is faulty in any form, and nearest in this
+        if (
+            other and other.nearness is Nearness.RIGHT_NUMBERS
+        ):  # it is faulty in any form, and nearest in this
             trial = self._trials[0] = other
             self._in_other_form = True
         grave = {PortCause.TIMEOUT, PortCause.MEMORY} & {f.cause for f in trial.findings}

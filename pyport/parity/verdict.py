@@ -57,7 +57,11 @@ def decide(search: Search, trial: Trial, blank: Result) -> Result:
 
 
 def hinted(result: Result, trial: Trial, other: Trial) -> Result:
-    """The result, given that the numbers agree in another form of call."""
+    """The result, given that another form of call comes nearer."""
+    if other.nearness < Nearness.RIGHT_NUMBERS:
+        runs = Finding(PortCause.RUNS_AS, {"call": other.call})
+        unsure = result.has(PortCause.GUESS_FAILED)
+        return replace(result, findings=(*result.findings, runs)) if unsure else result
     hint = Finding(PortCause.OTHER_FORM, {"call": other.call})
     forms = [passed.form for passed in other.call.passed]
     # To work along the wrong axis is also to be right for the transposed table.

@@ -24,7 +24,9 @@ class Code:
         self.bytes = text.encode()
         self.starts = [0, *accumulate(len(line) + 1 for line in self.bytes.split(b"\n"))]
 
-    def span(self, node: ast.expr | ast.stmt | ast.keyword | ast.alias) -> tuple[int, int]:
+    def span(
+        self, node: ast.expr | ast.stmt | ast.keyword | ast.alias | ast.arg
+    ) -> tuple[int, int]:
         assert node.end_lineno and node.end_col_offset is not None
         start = self.starts[node.lineno - 1] + node.col_offset
         return start, self.starts[node.end_lineno - 1] + node.end_col_offset
@@ -81,6 +83,11 @@ class Code:
         """Make this the function's first statement."""
         first = function.body[min(bool(ast.get_docstring(function)), len(function.body) - 1)]
         at, indent = self.lines(first)[0], self.indent(first)
+        return [] if indent.strip() else [Splice(at, at, f"{indent}{statement}\n")]
+
+    def closing(self, block: ast.FunctionDef | ast.For | ast.While, statement: str) -> list[Splice]:
+        """Make this the block's last statement."""
+        at, indent = self.lines(block.body[-1])[1], self.indent(block.body[0])
         return [] if indent.strip() else [Splice(at, at, f"{indent}{statement}\n")]
 
     def moved(self, node: ast.stmt, to: int, indent: str, text: str = "") -> list[Splice]:

@@ -30,6 +30,7 @@ class Subject:
     ) -> None:
         self.name, self.function, self.namespace, self.program = name, function, namespace, program
         self.sources = sources  # by the file name that traces and tracebacks use
+        self._keys: dict[str, dict[tuple[str, int], tuple[str, int]]] = {}
 
     @cached_property
     def reach(self) -> Reach:
@@ -83,7 +84,7 @@ class Subject:
     def edited(self, trees: Mapping[str, ast.Module]) -> Iterator[None]:
         """Meanwhile the functions run the code in these trees. The program is not run again.
 
-        Only their bodies change, and imports that are new at the top level are made.
+        Only their bodies change, and imports and functions that are new at the top level are made.
         """
         functions = [f for f in self.reach.functions if f.__code__.co_filename in trees]
         before = [(function, function.__code__) for function in functions]
@@ -105,9 +106,10 @@ class Subject:
             return
         namespace, source = functions[0].__globals__, self.sources[file]
         known = {ast.dump(node) for node in _imports(source.tree)}
-        for node in _imports(tree):
-            if ast.dump(node) not in known:
-                exec(compile(ast.Module([node], []), file, "exec"), namespace)
+        defined = {getattr(node, "name", None) for node in source.tree.body}
+        helpers = [n for n in tree.body if isinstance(n, ast.FunctionDef) and n.name not in defined]
+        for node in [node for node in _imports(tree) if ast.dump(node) not in known] + helpers:
+            exec(compile(ast.Module([node], []), file, "exec"), namespace)
         names = {function.__code__.co_qualname.partition(".")[0] for function in functions}
         if file not in self._keys:
             old = _compiled(source.tree, file, names, namespace)
@@ -118,10 +120,6 @@ class Subject:
             key = self._keys[file].get((code.co_qualname, code.co_firstlineno))
             if key in new and new[key].co_freevars == code.co_freevars:
                 function.__code__ = new[key]
-
-    @cached_property
-    def _keys(self) -> dict[str, dict[tuple[str, int], tuple[str, int]]]:
-        return {}
 
 
 def _imports(tree: ast.Module) -> list[ast.stmt]:

@@ -149,7 +149,7 @@ def _name(fault: Fault) -> str:
     if _stops(fault.parting):
         return _STOPS
     plain = [finding for finding in fault.findings if finding.cause in _PLAIN]
-    if fault.lesson and not plain:
+    if fault.lesson and not (plain and fault.lesson.is_a_means):
         return fault.lesson.name
     return worded((plain or fault.findings)[0])[0]
 
@@ -157,7 +157,7 @@ def _name(fault: Fault) -> str:
 def _fault_text(fault: Fault, result: Result) -> str:
     """What the verdict's own findings have said is not said again."""
     told = {finding.cause for finding in result.findings} - {PortCause.EXCEPTION}
-    news = [finding for finding in fault.findings if finding.cause not in _SYMPTOMS]
+    news = [f for f in fault.findings if f.cause not in _SYMPTOMS and _name(fault) == worded(f)[0]]
     news = [f for f in (news if fault.lesson else fault.findings)[:1] if f.cause not in told]
     sentences = [worded(finding)[1] for finding in news]
     if fault.lesson:
@@ -172,6 +172,9 @@ def _callers_lines(result: Result) -> list[str]:
     faults = result.explanation.faults if result.explanation.changes else ()
     causes = {finding.cause for fault in faults for finding in fault.findings}
     reasons = [reason for cause, reason in _CALLERS.items() if cause in causes]
+    reasons += (
+        ["it takes more arguments"] if faults and result.call and result.call.left_out else []
+    )
     lines = [f"Its callers must change with the fix: {listed(reasons)}."] if reasons else []
     if PortCause.CHANGED_ARGUMENT in causes:
         lines.append("After the fix, a caller that relied on the change must use the result.")

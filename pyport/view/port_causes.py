@@ -222,6 +222,10 @@ _WORDS: dict[Cause, tuple[_Text, _Text]] = {
             f"is the one meant, say so with\n--as '{f['call'].text}'"
         ),
     ),
+    PortCause.RUNS_AS: (
+        "",
+        "It runs, and gives other numbers than Octave, with\n--as '{call.text}'",
+    ),
     PortCause.TWO_WAYS: (
         "form of call",
         lambda f: (
@@ -264,7 +268,7 @@ _WORDS: dict[Cause, tuple[_Text, _Text]] = {
     PortCause.EXCEPTION: ("exception", "It raises {error}"),
     PortCause.MISSING_GLOBAL: (
         "missing global",
-        "It uses {name}, which is not an argument and is not defined. Pass it in.",
+        "It uses {name}, which is not an argument and is not defined. Pass it in, or define it.",
     ),
     PortCause.TIMEOUT: (
         "timeout",

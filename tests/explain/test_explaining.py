@@ -28,6 +28,7 @@ def normalize(X):
 DIVISOR = [", ddof=1", ""]
 NO_COPY = ["np.array(theta, dtype=float)", "theta"]
 IN_PLACE = ["return (X - mu) / sigma", "X[:] = (X - mu) / sigma\n    return X"]
+BLANK_COST = ["np.sum((X @ theta - y) ** 2) / (2 * len(y))", "0.5"]
 ONE_BY_ONE = "for j in range(len(w)):\n            w[j] -= alpha * X[:, j] @ (X @ w - y) / len(y)"
 
 
@@ -89,6 +90,15 @@ def faults(result):
         (DESCENT, ["X @ w - y", "(X @ w).ravel() - y.reshape(-1, 1)"], "flat against column", 8),
         (DESCENT, ["/ len(y)\n", "/ m\n"], "missing global", 9),
         (DESCENT, ["w -= ", "w += "], "wrong formula", 10),
+        (NORMALIZE, ["ddof=1", "ddof=1, dtype='float32'"], "single precision", 4),
+        (DESCENT, [NO_COPY[0], "np.zeros_like(theta)"], "argument ignored", 5),
+        (DESCENT, ["X.T @ error", "X[:, :3].T @ error"], "fixed size", 9),
+        (
+            NORMALIZE,
+            ["    return", "    zero = 0\n    return", ", mu,", ", zero,"],
+            "wrong variable",
+            6,
+        ),
         (
             DESCENT,
             ["/ len(y)\n", "/ m\n", "as np", "as np; m = 47; y = np.ones((m, 1))"],
@@ -142,8 +152,80 @@ def test_no_fault_hides_another(judged, code, edits, expected):
 
 
 def test_a_cause_is_named_though_another_fault_has_no_fix(judged):
-    result = judged(DESCENT, ["dtype=float", "dtype=np.float", "** 2)", "** 4)"])
+    result = judged(DESCENT, ["dtype=float", "dtype=np.float", *BLANK_COST])
     assert faults(result) == {"removed from NumPy": [5], "wrong value": [3]} and not result.fix
+
+
+@pytest.mark.parametrize(
+    "code, edits, line, new",
+    [
+        (DESCENT, ["alpha * slope", "np.sqrt(alpha) * slope"], 10, "w -= slope * alpha"),
+        (
+            DESCENT,
+            ["error = X @ w", "H = w[0] + w[1] * X[:, 1]\n        error = H"],
+            8,
+            "H = X @ w",
+        ),
+        (DESCENT, [" / (2 * len(y))", ""], 3, "** 2) / (2 * len(y))"),
+        (NORMALIZE, ["X.std(axis=0, ddof=1)", "np.ptp(X, 0)"], 4, "np.std(X, axis=0, ddof=1)"),
+        (NORMALIZE, ["X.mean(axis=0)", "(X[:, 0].mean(), X[:, 1].mean())"], 3, "mean(X, axis=0)"),
+    ],
+)
+def test_a_wrong_line_is_written_anew(judged, code, edits, line, new):
+    result = judged(code, edits)
+    assert (result.cause, result.python_line) == ("wrong formula", line) and new in result.fix
+
+
+def test_a_line_that_spoils_a_right_value_is_dropped(judged):
+    extra = "Z = (X - mu) / sigma\n    Z = np.insert(Z, 0, 1, axis=1)\n    return Z"
+    result = judged(NORMALIZE, ["return (X - mu) / sigma", extra])
+    assert result.python_line == 6 and "\n+ " not in result.fix
+
+
+def test_a_blank_is_left_for_the_student(verdict, write):
+    port = write("p.py", "def cost(X, y, theta):\n    m = len(y)\n    J = 0\n    return J\n")
+    result = verdict("computeCostMulti", port)
+    assert (result.verdict, result.python_line, result.fix) == ("differ", 3, None)
+
+
+def test_a_history_that_is_never_kept_is_supplied(judged):
+    edits = [
+        "    history = []\n",
+        "",
+        "        history.append(cost(X, y, w))\n",
+        "",
+        ", history",
+        "",
+    ]
+    result = judged(DESCENT, edits)
+    assert result.cause == "missing output" and "+        J_history.append(" in result.fix
+
+
+def test_a_global_in_place_of_an_argument_becomes_a_parameter(judged):
+    edits = ["alpha, n)", "n)", "as np", "as np; alpha = 0.01"]
+    result = judged(DESCENT, edits)
+    assert "+def gradient_descent(X, y, theta, n, alpha):" in result.fix
+    assert result.cause == "missing argument" and "takes more arguments" in result.message
+
+
+def test_an_integer_table_that_is_written_into(judged):
+    loop = "Z = X.copy()\n    Z[:] = (X - mu) / sigma\n    return Z, mu, sigma\n"
+    call = "normalize(np.arange(10).reshape(5, 2))"
+    result = judged(NORMALIZE, [*DIVISOR, "return (X - mu) / sigma, mu, sigma", loop + call])
+    assert faults(result) == {"std divisor": [4], "integer array": [5]} and result.fix
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "def total(X, y, theta):\n    return ((X @ theta - y) ** 2).sum() / 7\n",
+        "def cost(X, y, theta):\n    H = X.times(theta)\n    return ((H - y) ** 2).mean() / 2\n",
+    ],
+)
+def test_new_code_never_settles_a_doubt(verdict, write, code):
+    """The first may be no port at all, and the second may be right for another kind of X."""
+    result = verdict("computeCostMulti", write("p.py", code))
+    assert (result.verdict, result.fix, result.faults) == ("unchecked", None, [])
 
 
 def test_a_return_of_nothing_gets_no_outputs(judged):
@@ -235,8 +317,13 @@ def test_stopping_early_is_no_wrong_formula(judged, edits, line):
             15,
             "keeps line 11 from",
         ),
-        (["** 2)", "** 4)"], 3, 18, "pass 1 at J_history"),
-        (["error", "H", "alpha * slope", "np.sqrt(alpha) * slope"], 10, 15, "pass 1 at theta"),
+        (BLANK_COST, 3, 18, "pass 1 at J_history"),
+        (
+            ["error", "H", "alpha * slope", "np.clip(alpha * slope, -1, 1)", "X.T", "X.T ** 3"],
+            10,
+            15,
+            "pass 1 at theta",
+        ),
     ],
 )
 def test_with_no_sound_fix_the_traces_give_the_place(judged, edits, line, octave_line, words):
@@ -315,8 +402,9 @@ def test_a_size_that_is_spelt_out_hides_no_other_fault(verdict, write):
     code = """\
         import numpy as np
         def normalize(X):
-            mu = np.array([np.mean(X[:, 0]), np.mean(X[:, 1])])
-            sigma = np.array([np.std(X[:, 0]), np.std(X[:, 1])])
+            mu, sigma = np.zeros((2, X.shape[1]))
+            mu[0], mu[1] = np.mean(X[:, 0]), np.mean(X[:, 1])
+            sigma[0], sigma[1] = np.std(X[:, 0]), np.std(X[:, 1])
             return (X - mu) / sigma, mu, sigma
     """
     result = verdict("meanNormalization", write("p.py", code))

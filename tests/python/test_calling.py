@@ -328,3 +328,27 @@ def test_a_function_object_is_checked_as_it_stands(verdict, monkeypatch):
 
 
 DIVISOR = 2
+
+
+def test_a_program_that_forgets_the_ones_is_not_the_functions_fault(verdict, write):
+    code = """\
+        import numpy as np
+        def cost(X, y, theta):
+            return np.mean((X @ theta - y) ** 2) / 2
+        cost(np.eye(9, 2), np.arange(9.0), np.zeros(3))
+    """
+    result = verdict("computeCostMulti", write("p.py", code))
+    assert (result.verdict, result.cause) == ("unchecked", "form of call")
+
+
+def test_a_form_in_which_a_faulty_port_runs_is_offered(verdict, write):
+    code = """\
+        def normalize(X):
+            table = X.to_numpy()
+            return (table - table.mean(0)) / table.std(0), table.mean(0), table.std(0)
+    """
+    port = write("p.py", code)
+    result = verdict("meanNormalization", port)
+    assert result.verdict == "unchecked" and "--as 'normalize(pd.DataFrame(x))'" in result.message
+    given = verdict("meanNormalization", port, call_as="normalize(pd.DataFrame(x))")
+    assert given.cause == "std divisor"

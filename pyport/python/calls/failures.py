@@ -25,7 +25,7 @@ def failure_from(error: BaseException, subject: Subject) -> Finding:
     file, line = (own[-1][0].f_code.co_filename, own[-1][1]) if own else ("", None)
 
     def found(cause: PortCause, **facts: object) -> Finding:
-        return Finding(cause, facts, file, line)
+        return Finding(cause, facts | {"lines": [line for _, line in own]}, file, line)
 
     if isinstance(error, OutOfTime):
         return found(PortCause.TIMEOUT, seconds=error.args[0])

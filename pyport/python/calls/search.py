@@ -4,12 +4,12 @@ import time
 from collections.abc import Iterable, Iterator
 
 from pyport.core.assessment import Nearness
-from pyport.core.calls import Basis, Call, Holder
+from pyport.core.calls import Basis, Call, Holder, Ones
 from pyport.core.causes import PortCause
 from pyport.core.findings import Finding
 from pyport.python.calls.arguments import Kind
 from pyport.python.calls.binding import bindings
-from pyport.python.calls.guessed import held_calls, laid_out_calls, plain_calls, retyped
+from pyport.python.calls.guessed import held_calls, laid_out_calls, plain_calls, retyped, with_forms
 from pyport.python.calls.observed import observed_calls
 from pyport.python.calls.trials import Bench, Score, Trial
 from pyport.python.subject import Subject
@@ -65,15 +65,17 @@ class Search:
     def other_form(self, trial: Trial) -> Trial | None:
         """A call whose numbers agree, in a form that the program does not show: a hint.
 
+        Failing that, if every plain call crashes, one that at least gives numbers.
+
         A list cannot be changed by `-=`, and a DataFrame's std has Octave's divisor. So these are
         not tried where they would only excuse what a port that is written for arrays does.
         """
-        if trial.call.basis is not Basis.GUESSED or trial.hangs:
-            return None
         first, arguments = self.groups[0][0], self.bench.arguments
         crashed, libraries = trial.nearness is Nearness.FAILED, self.subject.libraries
-        if crashed and not trial.findings[0].facts.get("of_form"):
+        if trial.hangs or crashed and not trial.findings[0].facts.get("of_form"):
             return None
+        if trial.call.basis is not Basis.GUESSED:
+            return self._with_ones(trial.call) if crashed else None
         calls = []
         if trial.nearness < Nearness.RIGHT_NUMBERS:
             calls += held_calls(first, arguments, Holder.MATRIX) + laid_out_calls(first, arguments)
@@ -82,8 +84,19 @@ class Search:
         if crashed or trial.nearness is Nearness.WRONG_SIZE and "pandas" in libraries:
             calls += held_calls(first, arguments, Holder.FRAME)
         trials = self._trials(call for call in calls if call not in self.groups[0])
-        enough = max(Nearness.RIGHT_NUMBERS, trial.nearness + 1)
-        return next((other for other in trials if other.nearness >= enough), None)
+        enough, nearest = max(Nearness.RIGHT_NUMBERS, trial.nearness + 1), None
+        for other in trials:
+            if other.nearness >= enough:
+                return other
+            if crashed and not nearest and other.nearness is Nearness.WRONG_VALUE:
+                nearest = other
+        return nearest
+
+    def _with_ones(self, call: Call) -> Trial | None:
+        """A program may pass a table without its column of ones by mistake, and so fail."""
+        forms = {p.argument: p.form._replace(ones=Ones.OCTAVES) for p in call.passed}
+        trials = self._trials({with_forms(call, forms)} - {call})
+        return next((trial for trial in trials if trial.nearness >= Nearness.RIGHT_NUMBERS), None)
 
     def _ranked(self, calls: list[Call]) -> list[Trial]:
         trials = []

@@ -117,12 +117,14 @@ class Bench:
                 )
         except BaseException as error:
             return failed(failure_from(error, subject))
-        expected = self._in_layout_of(call, self.expected[k])
+        expected = self.expected_of(call, k)
         return assess(
             *split_outputs(answer, names, expected, self.synonyms), names, expected, changed
         )
 
-    def _in_layout_of(self, call: Call, expected: list[Expectation]) -> list[Expectation]:
+    def expected_of(self, call: Call, k: int) -> list[Expectation]:
+        """Octave's outputs on this case, in the layout that the call has."""
+        expected = self.expected[k]
         if call.basis is not Basis.OBSERVED:
             return expected
         tables = {argument.name for argument in self.arguments if argument.kind is Kind.TABLE}

@@ -1,0 +1,82 @@
+"""Edits that make a function take from its arguments what it now takes from elsewhere."""
+
+import ast
+import builtins
+import numbers
+from collections.abc import Iterator
+
+from pyport.core.compare import as_numbers
+from pyport.core.names import axis_named
+from pyport.core.values import arrays_in
+from pyport.explain.drafts import Drafts, Edit, Edits
+from pyport.idioms.slips import FIXED_SIZE, GLOBAL, MISSING_ARGUMENT
+from pyport.python.calls.search import Search
+from pyport.python.edits import Splice
+from pyport.python.reach import Global
+from pyport.python.subject import Definition
+
+
+def own_parameters(drafts: Drafts, search: Search, left_out: tuple[str, ...]) -> Edits:
+    """Parameters in place of the globals or settings that stand for these Octave arguments."""
+    (file, function), same = search.subject.definitions[0], search.bench.synonyms.same_variable
+    code, given = drafts.codes[file], function.args
+    used = [node for node in ast.walk(function) if isinstance(node, ast.Name)]
+    found = {name: node for name in left_out for node in reversed(used) if same(node.id, name)}
+    plain = given.args and not given.kwonlyargs and not given.vararg
+    if not 0 < len(found) == len(left_out) or not plain or isinstance(function, ast.Lambda):
+        return ()
+    end = code.span(given.defaults[-1] if given.defaults else given.args[-1])[1]
+    names = ", ".join(node.id for node in found.values())
+    splices = [Splice(end, end, f", *, {names}" if given.defaults else f", {names}")]
+    for node in function.body:
+        if isinstance(node, ast.Assign) and node.targets[0] in found.values():
+            splices.append(Splice(*code.lines(node), ""))
+    parameters = tuple((node.id, name) for name, node in found.items())
+    return (Edit(MISSING_ARGUMENT, file, function.lineno, tuple(splices), "", parameters),)
+
+
+def own_data(drafts: Drafts, search: Search) -> Iterator[Edit]:
+    """Take from the parameters what a function reads from the program's variables."""
+    for file, function in search.subject.definitions:
+        lines = range(function.lineno, (function.end_lineno or 0) + 1)
+        reads = [r for r in search.subject.reach.reads if r.file == file and r.line in lines]
+        for read in {read.name: read for read in reversed(reads)}.values():
+            if isinstance(function, ast.FunctionDef):
+                for splices in filter(None, _instead_of(read, function, drafts)):
+                    yield Edit(GLOBAL, file, read.line, tuple(splices))
+
+
+def _instead_of(read: Global, function: ast.FunctionDef, drafts: Drafts) -> Iterator[list[Splice]]:
+    """A size of a parameter for a whole number, and a parameter itself for anything else."""
+    code, value = drafts.codes[read.file], read.namespace.get(read.name)
+    undefined = read.name not in read.namespace and not hasattr(builtins, read.name)
+    uses = [n for n in ast.walk(function) if isinstance(n, ast.Name) and n.id == read.name]
+    if drafts.tests.issuperset(uses):
+        return
+    if undefined or isinstance(value, numbers.Real) and float(value).is_integer():
+        for size in _sizes(function, axis_named(read.name) or 0):
+            yield code.opening(function, f"{read.name} = {size}")
+    if undefined or value is not None and not callable(value) and as_numbers(value) is not None:
+        for parameter in function.args.args:
+            yield [splice for use in uses for splice in code.replace(use, parameter.arg)]
+
+
+def _sizes(function: Definition, first_axis: int) -> list[str]:
+    forms = ("{}.shape[1]", "len({})") if first_axis else ("len({})", "{}.shape[1]")
+    return [form.format(parameter.arg) for form in forms for parameter in function.args.args]
+
+
+def own_sizes(drafts: Drafts, search: Search) -> Iterator[Edit]:
+    """A size of a parameter, wherever a function spells out one of the program's own sizes."""
+    shapes = [array.shape for array in arrays_in(*search.bench.reference.runs[0].case.arguments)]
+    shapes += [seen.shape for s in search.subject.sightings for seen in s.arguments.values()]
+    lengths = {length for shape in shapes for length in shape} - {0, 1}
+    for file, function in search.subject.definitions:
+        code, nodes = drafts.codes[file], list(ast.walk(function))
+        factors = [side for n in nodes if isinstance(n, ast.BinOp) for side in (n.left, n.right)]
+        constants = [n for n in nodes if isinstance(n, ast.Constant) and n not in drafts.tests]
+        for length in sorted(lengths):
+            uses = [n for n in constants if n.value == length and (length > 2 or n not in factors)]
+            for size in _sizes(function, 0) if uses else ():
+                splices = (splice for use in uses for splice in code.replace(use, size))
+                yield Edit(FIXED_SIZE, file, uses[0].lineno, tuple(splices))
