@@ -143,12 +143,14 @@ def processor_seconds(pid: int) -> float:
 
 
 def remove_folder(folder: str) -> None:
-    for attempt in range(10):  # Windows holds the files of a killed process for a moment
-        shutil.rmtree(folder, ignore_errors=True)
-        if not os.path.exists(folder):
-            return
-        _unprotect(folder)
-        time.sleep(0.02 * attempt)
+    """As far as it can be done: what is left must not cost anyone their result."""
+    with suppress(RecursionError):
+        for attempt in range(10):  # Windows holds the files of a killed process for a moment
+            shutil.rmtree(folder, ignore_errors=True)
+            if not os.path.exists(folder):
+                return
+            _unprotect(folder)
+            time.sleep(0.02 * attempt)
 
 
 def _unprotect(path: str) -> None:
@@ -172,6 +174,7 @@ def _live(module: str, folder: str) -> NoReturn:
         finally:
             os._exit(0)
 
+    sys.setrecursionlimit(10_000)  # for `remove_folder`, after a loop of mkdir and chdir
     os.write(1, _GREETING)
     parent = Channel((FileIO(os.dup(0)), FileIO(os.dup(1), "w")))
     null = os.open(os.devnull, os.O_RDWR)

@@ -17,6 +17,8 @@ PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 def read_text(path: Path, limit: int = MAX_CODE_BYTES) -> str:
     """A source file's text, with its own line ends."""
     try:
+        if path.is_fifo():  # to open it is to wait for a writer
+            raise PyportError(f"{path} is a pipe; give a file")
         with path.open("rb") as file:
             raw = file.read(limit + 1)
     except OSError as error:

@@ -63,6 +63,17 @@ def test_a_job_has_a_private_folder_that_is_removed():
     assert first.answers != second.answers
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="its paths are too short for that")
+def test_folders_that_nest_without_end_cost_no_other_job():
+    def job():
+        yield os.getcwd()
+        for _ in range(1500):
+            os.mkdir("a"), os.chdir("a")
+
+    deep, other = run(job, list)
+    assert deep.finished and other.finished and not os.path.exists(*deep.answers)
+
+
 def test_a_job_sees_nothing_of_an_earlier_one():
     def job():
         import numpy

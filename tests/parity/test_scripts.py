@@ -353,6 +353,20 @@ def test_a_statement_has_the_whole_timeout(judge):
     assert (late.verdict, late.cause, late.python_line) == ("unchecked", "timeout", 4)
 
 
+def test_memory_is_not_spent_on_values_that_cannot_count(verdict, write):
+    """A copy of each of these 80 steps would take 2.5 GB."""
+    steps = "import numpy as np\nr = np.arange(1.0, 4_000_001)\n" + "r = r + 1\nr = r - 1\n" * 40
+    small = write("small.m", "a = sqrt(7)\n")
+    assert verdict(small, write("a.py", f"{steps}a = np.sqrt(r[6])\n")).verdict == "match"
+    large = write("large.m", "r = 1:4000000;\nr = r(1:end);\na = sqrt(r(7))\n")
+    assert verdict(large, write("b.py", f"{steps}a = np.sqrt(r[6])\n")).verdict == "match"
+
+
+def test_a_web_of_lists_is_not_followed_to_its_end(judge):
+    web = "r = ['x'] * 999\n" + "r = [r, None] * 999\n" * 3 + "r.append(r)\n"
+    assert judge("spread", f"{web}{CENTRE}spread = {RIGHT}").verdict == "match"
+
+
 def test_the_fix_applies_and_then_it_matches(scripts, write, command, tmp_path):
     write("lesson.py", f"{HEAD}{CENTRE}\nspread = {WRONG}\nprint(spread)\n")
     done = command("check", scripts["spread"], "lesson.py", "--json")

@@ -198,7 +198,11 @@ class Counterparts:
     def _is_nearer_to_another(self, result: Wanted, python: Observation) -> bool:
         """A value stands for one result only, and the port may lack the others."""
         tally, gap = self._tally, min(self._tally.pair(result, python).gap, NEAR)
-        return any(tally.pair(r, python).gap < gap and not tally.agreeing(r) for r in self._results)
+        for other in (r for r in self._results if r not in self._claims):
+            is_open = other.variable == result.variable or not tally.agreeing(other)
+            if is_open and tally.pair(other, python).gap < gap:
+                return True
+        return False
 
     def _lost(self, result: Wanted, rivals: list[Pair]) -> Observation | None:
         """The value in doubt that stands where this result would."""

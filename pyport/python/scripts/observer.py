@@ -4,6 +4,7 @@ import builtins
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from itertools import count
@@ -18,7 +19,8 @@ from pyport.python.scripts.origins import OBSERVER, Origin, Role, Scope
 from pyport.python.toplevel import Skip
 
 MAX_VERSIONS = 20  # of one place; past that, it is part of an iteration and only its last counts
-MAX_ITEMS = 10_000
+MAX_ITEMS = 100_000  # in a list, dict or object, with all that are inside those
+LARGE = 1_000_000  # numbers: such an array is forgotten once it is overwritten, unless it was shown
 
 
 class StoodIn(Exception):
@@ -187,34 +189,38 @@ class Observer:
 
     def _succeed(self, new: Observation) -> None:
         key = new.origin.home, new.variable
-        if key in self._latest:
-            self._latest[key].successor = new
+        if old := self._latest.get(key):
+            old.successor = new
+            if not old.shown and getattr(old.value, "size", 0) > LARGE:
+                old.value = None
+                self.observations.remove(old)
         self._latest[key] = new
 
 
 _UNSEEN = object()  # in place of a function, a module or the like
 
 
-def _copy(value: Any, most_numbers: int, depth: int = 0) -> Any:
-    """Only its data, which later statements cannot change."""
+def _copy(value: Any, most_numbers: int, room: int = MAX_ITEMS) -> Any:
+    """Only its data, which later statements cannot change. Its parts share `room` between them."""
     if value is None or isinstance(value, str | Inert):
         return value
-    if callable(value) or isinstance(value, ModuleType) or depth > 4:
+    if callable(value) or isinstance(value, ModuleType) or not room:
         return _UNSEEN
-    try:
+    with suppress(Exception):  # looking into an object runs its own code
         if isinstance(value, range | list) and len(value) > most_numbers:
             return _UNSEEN
         if not isinstance(value, Mapping | tuple) and (numbers := as_numbers(value)) is not None:
             small = numbers.size <= most_numbers
             return numbers.copy() if small else np.broadcast_to(np.nan, numbers.shape)
         if isinstance(value, list | tuple | np.ndarray) and not hasattr(value, "_fields"):
-            return [_copy(item, most_numbers, depth + 1) for item in value[:MAX_ITEMS]]
+            share = room // (len(value) + 1)
+            items = [_copy(item, most_numbers, share) for item in value] if share else [_UNSEEN]
+            return _UNSEEN if items and all(item is _UNSEEN for item in items) else items
         fields = fields_of(value)
-        fields = getattr(value, "__dict__", None) if fields is None else fields  # still empty
-        if fields is not None and len(fields) <= MAX_ITEMS:
-            return {name: _copy(part, most_numbers, depth + 1) for name, part in fields.items()}
-    except Exception:  # looking into an object runs its own code
-        pass
+        fields = vars(value) if fields is None else fields  # an object that is still empty
+        if len(fields) <= room:
+            share = room // (len(fields) + 1)
+            return {name: _copy(part, most_numbers, share) for name, part in fields.items()}
     return _UNSEEN
 
 
