@@ -1,4 +1,4 @@
-"""The notes' commands, from the raw table to the final cost: the port of octave/wholeChain.m."""
+"""The notes' commands, from the raw table to the final cost: the port of wholeChain.m."""
 
 import numpy as np
 

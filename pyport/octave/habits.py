@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, field
 from enum import Flag, auto
 from typing import TypeVar
 
@@ -24,17 +25,26 @@ class Use(Flag):
     SOLVED = auto()  # the matrix of a `\` or `/`
 
 
+@dataclass
+class Treatment:
+    """What the code does with a value."""
+
+    use: Use = Use.NONE
+    options: set[float | str] = field(default_factory=set)  # what it is tested for
+    limits: set[float] = field(default_factory=set)  # the numbers that it is compared with
+
+
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-SOLVERS = _words(
+_SOLVERS = _words(
     """fminbnd fmincon fminsearch fminunc fsolve fzero glpk lsqnonneg pqpnonneg qp sqp bicg bicgstab
     cgs gmres pcg eigs svds dblquad integral integral2 quad quadcc quadgk quadl quadv lsode ode23
     ode23s ode45"""
 )
-INVERSES = _words("\\ chol cond det eig inv inverse linsolve mldivide null pinv polyfit rank svd")
-ORDERINGS = _words("< <= > >= == != cummax cummin histc lookup max median min mode sort sortrows")
+_INVERSES = _words("\\ chol cond det eig inv inverse linsolve mldivide null pinv polyfit rank svd")
+_ORDERINGS = _words("< <= > >= == != cummax cummin histc lookup max median min mode sort sortrows")
 ROUNDINGS = _words("ceil fix floor idivide int16 int32 int64 int8 mod rem round uint8")
 
 _PASSING = (ROUNDINGS - {"mod", "rem"}) | _words("abs cumsum double max min sort sum unique")
@@ -69,9 +79,7 @@ class Habits:
         if not file.header:
             self._functions[file.name] = tree.Function(_NOWHERE, "", (), (), (), file.commands)
         self._main = file.name
-        self._uses: dict[_Variable, Use] = defaultdict(lambda: Use.NONE)
-        self._options: dict[_Variable, set[float | str]] = defaultdict(set)
-        self._limits: dict[_Variable, set[float]] = defaultdict(set)
+        self._treatments: dict[_Variable, Treatment] = defaultdict(Treatment)
         self._flows: dict[_Variable, set[_Variable]] = defaultdict(set)  # where a value goes on to
         self._feeds: dict[str, set[str]] = defaultdict(set)  # all that a name is computed from
         self.words: set[str] = set()  # the functions, operators and keywords
@@ -84,24 +92,20 @@ class Habits:
         waiting = [file.name] if file.name in self._functions else []
         for name in waiting:
             waiting += [called for called in self._read(name) if called not in waiting]
-        self.solvers |= self.words & SOLVERS
+        self.solvers |= self.words & _SOLVERS
         self.compared = _reached(self.compared, self._feeds)
+        self.inverts = bool(self.words & _INVERSES)
+        self.chooses = bool(self.words & (_ORDERINGS | ROUNDINGS))
 
-    def use(self, parameter: str) -> Use:
-        use = Use.NONE
+    def treatment(self, parameter: str) -> Treatment:
+        """That of the parameter, and of each variable that its value goes on to."""
+        whole = Treatment()
         for variable in _reached({(self._main, parameter)}, self._flows):
-            use |= self._uses[variable]
-        return use
-
-    def options(self, parameter: str) -> set[float | str]:
-        """The numbers and texts that it is tested for."""
-        reached = _reached({(self._main, parameter)}, self._flows)
-        return set().union(*(self._options[variable] for variable in reached))
-
-    def limits(self, parameter: str) -> list[float]:
-        """The numbers that it is compared with."""
-        reached = _reached({(self._main, parameter)}, self._flows)
-        return sorted(set().union(*(self._limits[variable] for variable in reached)))
+            part = self._treatments[variable]
+            whole.use |= part.use
+            whole.options |= part.options
+            whole.limits |= part.limits
+        return whole
 
     def _read(self, name: str) -> list[str]:
         """Learn from one function. Returns those that it calls, without a handle."""
@@ -132,7 +136,9 @@ class Habits:
 
     def _learn(self, node: Node) -> None:
         if isinstance(node, tree.Assign):
-            self._learn_assignment(node)
+            self._flow(node.value, (self._in, tree.root(node.targets[0])))
+            for target in node.targets:
+                self._feeds[tree.root(target)].update(tree.names(node.value))
         elif isinstance(node, tree.For):
             self._flow(node.values, (self._in, tree.root(node.target)))
             self._spell(node.values)
@@ -163,21 +169,16 @@ class Habits:
     def _is_call(self, node: tree.Index) -> bool:
         return isinstance(node.base, tree.Name) and node.base.name not in self._variables
 
-    def _learn_assignment(self, node: tree.Assign) -> None:
-        self._flow(node.value, (self._in, tree.root(node.targets[0])))
-        for target in node.targets:
-            self._feeds[tree.root(target)].update(tree.names(node.value))
-
     def _learn_operator(self, node: tree.Binary) -> None:
         sign, sides = node.operator, (node.left, node.right)
         self.words.add(sign)
-        if sign in ORDERINGS:
+        if sign in _ORDERINGS:
             self._compare(sides, in_order=sign not in ("==", "!="))
         if sign in ("==", "!="):
             self._match(*sides)
         elif sign in ("&", "&&", "|", "||"):
             self._note(Use.TESTED, *sides)
-        elif sign not in ORDERINGS:
+        elif sign not in _ORDERINGS:
             self._note(Use.ARITHMETIC, *sides)
         if sign == "-" and _number(node.left) == 1:
             self._note(Use.TESTED, node.right)
@@ -202,7 +203,7 @@ class Habits:
         self.numbers.update(map(_number, arguments[first:] if use == Use.COUNT else ()))
         if name == "reshape":
             self._note(Use.RESHAPED, *arguments[:1])
-        if name in ORDERINGS | ROUNDINGS:
+        if name in _ORDERINGS | ROUNDINGS:
             self._compare(arguments if len(arguments) == 2 else arguments[:1])
 
     def _compare(self, sides: Sequence[Node], *, in_order: bool = True) -> None:
@@ -211,7 +212,7 @@ class Habits:
         limits = {number for number in numbers if number is not None and (in_order or number)}
         self.thresholds |= limits
         for variable in self._carried(*sides):
-            self._limits[variable] |= limits
+            self._treatments[variable].limits |= limits
 
     def _match(self, *sides: Node | None) -> None:
         items = [item for side in sides for item in _items(side)]
@@ -220,7 +221,7 @@ class Habits:
         self.numbers.update(map(_number, items))
         self._note(Use.TESTED if known == {0} else Use.MATCHED, *sides)
         for variable in self._carried(*sides):
-            self._options[variable] |= known
+            self._treatments[variable].options |= known
 
     def _spell(self, *indices: Node) -> None:
         for index in indices:
@@ -229,7 +230,7 @@ class Habits:
 
     def _note(self, use: Use, *nodes: Node | None) -> None:
         for variable in self._carried(*nodes):
-            self._uses[variable] |= use
+            self._treatments[variable].use |= use
 
     def _flow(self, node: Node, to: _Variable) -> None:
         for variable in self._carried(node):

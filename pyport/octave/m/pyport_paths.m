@@ -13,7 +13,7 @@ function args = pyport_paths(name, args)
 end
 
 function args = confine(name, args)
-  paths = find(cellfun('ischar', args));
+  is_text = cellfun('ischar', args);
   switch name
     case 'system'
       if isempty(getenv('PYPORT_SCRIPT'))
@@ -23,7 +23,7 @@ function args = confine(name, args)
     case {'cd', 'chdir'}
       args{1} = pyport_private([args, {'~'}]{1}, 'enter');
     case 'fopen'
-      if any(paths == 1) && ~strcmp(args{1}, 'all')
+      if any(find(is_text) == 1) && ~strcmp(args{1}, 'all')
         mode = [args, {'r'}]{2};
         writes = any(mode == 'w' | mode == 'a' | mode == '+');
         args{1} = pyport_private(args{1}, merge(writes, 'write', 'read'));
@@ -34,8 +34,8 @@ function args = confine(name, args)
       args = cellfun(@(path) pyport_private(path, 'write'), args, 'UniformOutput', false);
     otherwise
       is_option = @(word) strncmp(word, '-', 1) || strcmp(name, 'diary') && any(strcmp(word, {'on', 'off'}));
-      named = find(strcmp(args, '-struct'), 1) + 1; % the struct's name is no path
-      for k = setdiff(paths, named)(:)'
+      is_text(find(strcmp(args, '-struct'), 1) + 1) = false; % the struct's name is no path
+      for k = find(is_text)
         if ~is_option(args{k})
           reads = any(strcmp(name, {'load', 'dlmread'}));
           args{k} = pyport_private(args{k}, merge(reads, 'read', 'write'));

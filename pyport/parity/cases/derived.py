@@ -12,7 +12,6 @@ from pyport.core.traces import PackedTrace
 from pyport.core.values import Array, Value, arrays_in, content, largest
 from pyport.octave.calls import Function
 from pyport.octave.causes import OctaveCause
-from pyport.octave.habits import INVERSES, ORDERINGS, ROUNDINGS
 from pyport.parity.cases.domain import Kind, Manner, Style
 from pyport.parity.cases.edges import as_table, astride, without_ones
 from pyport.parity.cases.patterns import Pattern
@@ -103,19 +102,18 @@ def _telling(case: Case) -> tuple[int, int]:
 
 
 def _recipes(template: Template) -> list[Recipe]:
-    words = template.habits.words
     if template.habits.solvers:  # with rows enough for the problem to have one clear answer
         return [recipe._replace(rows=30) for recipe in (_FRESH._replace(first=2), _LONG)]
-    if words & INVERSES:
+    if template.habits.inverts:
         return [recipe._replace(rows=12 + k) for k, recipe in enumerate((_FRESH, _NEAR, _WIDE))]
     recipes = [_FRESH, _TIES, _NEAR, _WIDE, _LONG]
-    if words & (ORDERINGS | ROUNDINGS):  # a choice shows less than a sum does
+    if template.habits.chooses:  # a choice shows less than a sum does
         recipes += [_TIES._replace(first=3, rows=25), _FRESH._replace(first=2, rows=40)]
     if template.habits.takes_steps:  # whether a step lands on a tie is up to rounding
         recipes = [recipe for recipe in recipes if recipe.manner.style != Style.TIES]
     if template.is_all_numbers and template.domains:
         more = [_TIES, _WIDE, _NEAR._replace(manner=Manner(Style.NEAR, spread=2.5))]
-        more *= min(len(template.domains), 3) if words & (ORDERINGS | ROUNDINGS) else 1
+        more *= min(len(template.domains), 3) if template.habits.chooses else 1
         recipes += [recipe._replace(first=5 + k) for k, recipe in enumerate(more)]
     counted = [d for d in template.domains if d.kind != Kind.COUNT or template.is_all_numbers]
     for point in range(min(max((len(d.points) for d in counted), default=0), MAX_POINTS)):

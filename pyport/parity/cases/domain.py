@@ -55,12 +55,13 @@ class Manner(NamedTuple):
 class Domain:
     def __init__(self, name: str, parameter: str, given: Array, habits: Habits) -> None:
         self.name, self.given, self.habits = name, given, habits
-        self.use, self.limits = habits.use(parameter), habits.limits(parameter)
+        treatment = habits.treatment(parameter)
+        self.use, self.limits = treatment.use, sorted(treatment.limits)
         self.known = given[np.isfinite(given)].real.astype(float)
         self.distinct = np.unique(self.known)
         self.whole = bool(np.isrealobj(given) and (self.known == self.known.round()).all())
         self.choices = self.distinct
-        self.kind = self._kind([o for o in habits.options(parameter) if isinstance(o, float)])
+        self.kind = self._kind([o for o in treatment.options if isinstance(o, float)])
         self.patterns = self._patterns()
         self.sees_signs = bool(habits.words & _SEEING_SIGNS) or 0 in habits.thresholds
         self.signed = bool((self.known < 0).any() and (self.known > 0).any())
@@ -78,7 +79,7 @@ class Domain:
         if self.signed or self.kind not in (Kind.DATA, Kind.WHOLE):
             return False
         is_positive = _POSITIVE_NAME.fullmatch(self.name) and self.known.any()
-        if is_positive or self.patterns & {*SUMS}:
+        if is_positive or self.given.dtype.kind == "u" or self.patterns & {*SUMS}:
             return False
         return self.sees_signs or not (self.unit or self.kind == Kind.WHOLE)
 
@@ -211,8 +212,6 @@ class Domain:
         size = int(np.prod(shape))
         if self.repeats or self.given.size < 4 or size > len(labels):
             sure = [*random.permutation(labels), *random.permutation(labels)]
-            few = size <= len(labels) and not (self.has_every_label and self.kind == Kind.LABELS)
-            sure = [labels[-1]] * (size > 2) * 2 if few and size > 1 else sure
             values = np.array([*sure, *random.choice(labels, size)][:size])
         else:
             values = random.choice(labels, size, replace=False)
@@ -268,9 +267,6 @@ class Domain:
             values = random.uniform(0.05, 0.95, shape).round(3)
         else:
             values = (manner.spread * random.uniform(0.1, 2, shape)).round(3)
-            around = [abs(mark) for mark in manner.marks if abs(mark) > 2 * manner.spread]
-            if around and manner.spread > 1:
-                values *= random.choice([1, *around], shape) / manner.spread
         if not signed:
             return values * self.sign
         signs = random.permutation(np.resize([1, -1, 1, -1, 1], values.size)).reshape(shape)

@@ -8,7 +8,6 @@ import numpy as np
 from pyport.core.runs import Case, Run, Structure
 from pyport.core.values import Array, arrays_in, content, with_arrays
 from pyport.octave.calls import Function
-from pyport.octave.habits import ORDERINGS, ROUNDINGS
 from pyport.parity.cases.domain import Kind, Manner
 from pyport.parity.cases.patterns import CURVED, Pattern
 from pyport.parity.cases.template import Template
@@ -23,7 +22,7 @@ def astride(template: Template, found: list[Run]) -> list[Case]:
     """
     outputs = zip(*(arrays_in(*run.outputs) for run in found), strict=False)
     decided = [all(np.array_equal(a, np.round(a * 1.0)) for a in some) for some in outputs]
-    if not any(decided) or not template.habits.words & (ORDERINGS | ROUNDINGS):
+    if not any(decided) or not template.habits.chooses:
         return []
     layout, label = template.layout, f"{template.case.label}, with values on one side of a switch"
     sizes = layout.assigned(layout.ties, 2, itertools.repeat(1), rows=9)

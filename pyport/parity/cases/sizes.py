@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple, TypeAlias
 
 from pyport.core.compare import is_vector
-from pyport.octave.habits import INVERSES, Habits, Use
+from pyport.octave.habits import Habits, Use
 from pyport.parity.cases.domain import SIZE_NAME, Domain, Kind
 from pyport.parity.cases.patterns import SQUARE, Pattern
 
@@ -129,7 +129,7 @@ class Layout:
         if slot.axis == VALUE or not self._is_table(slot) and any(map(self._is_table, tie)):
             return slot
         # Small examples are symmetric by accident. It is meant where the code solves or inverts.
-        inverted = domain.patterns & SQUARE and self.habits.words & INVERSES
+        inverted = domain.patterns & SQUARE and self.habits.inverts
         stays_square = (
             inverted or Pattern.ORTHONORMAL in domain.patterns or Use.SOLVED in domain.use
         )
@@ -194,7 +194,7 @@ class Layout:
             return min(given[s] for s in tie), any(s.axis != VALUE for s in tie), has_rows(tie)
 
         # What is fitted or inverted needs rows to spare, to have one clear answer.
-        roomy, top = self.habits.solvers or self.habits.words & INVERSES, 0
+        roomy, top = self.habits.solvers or self.habits.inverts, 0
         for tie in sorted(ties, key=order):
             low = min(given[slot] for slot in tie)
             first = max([first, *(n + 1 for n in fixed if n < low)])

@@ -49,9 +49,16 @@ class Template:
     def is_all_numbers(self) -> bool:
         return all(domain.given.size == 1 for domain in self.domains)
 
+    @property
+    def _may_fail_by_chance(self) -> bool:
+        """Arithmetic on data fails only by its sizes. A solver is too slow to ask again."""
+        is_data = all(domain.kind in (Kind.DATA, Kind.COUNT) for domain in self.domains)
+        is_arithmetic = is_data and not (self.habits.chooses or self.habits.inverts)
+        return not (is_arithmetic or self.habits.solvers)
+
     def _accepts(self, sizes: list[Sizes]) -> list[bool]:
         taken = self._takes(sizes)
-        if not all(taken) and not self.habits.solvers and self.layout.packed is None:
+        if not all(taken) and self._may_fail_by_chance and self.layout.packed is None:
             refused = [some for some, ok in zip(sizes, taken, strict=True) if not ok]
             tries = self._takes(refused * DRAWS)
             again = (any(tries[k :: len(refused)]) for k in range(len(refused)))
@@ -86,12 +93,10 @@ class Template:
         cases = []
         for k in asked:
             arrays = [array.copy() for array in arrays_in(*case.arguments)]
-            if arrays[k].dtype.kind != "u":
-                arrays[k].flat[-1] *= -3
+            arrays[k].flat[-1] *= -3
             cases.append(case._replace(arguments=with_arrays(case.arguments, arrays)))
         for k, run in zip(asked, self.function.run(cases, self.seconds), strict=True):
-            is_unsigned = self.domains[k].given.dtype.kind == "u"
-            self.domains[k].signed = not (run.failure or is_unsigned) and is_real(run.outputs)
+            self.domains[k].signed = not run.failure and is_real(run.outputs)
 
     def _learn_texts(self) -> None:
         """Text stays as it is where Octave refuses other text, as for a file's name."""
@@ -175,7 +180,7 @@ class Template:
     def _text(self, position: int) -> str:
         """Another of the options that the code knows, or other words of the same kind."""
         text, parameter = self.texts[position], self.parameters[position]
-        options = sorted(o for o in self.habits.options(parameter) if isinstance(o, str))
+        options = sorted(o for o in self.habits.treatment(parameter).options if isinstance(o, str))
         if any(len(option) > 1 for option in options) and text.lower() in map(str.lower, options):
             return str(self.random.choice(options))
         given = [value for value in self.case.arguments if isinstance(value, str)]

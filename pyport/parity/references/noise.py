@@ -1,9 +1,9 @@
 """Measure how far rounding can move each output: nudge the inputs, and see what Octave does."""
 
 import itertools
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from enum import Enum, auto
 from functools import partial
 
 import numpy as np
@@ -11,7 +11,6 @@ import numpy as np
 from pyport.core.runs import Case, Run
 from pyport.core.values import Array, Value, arrays_in, largest, map_arrays, outline
 from pyport.octave.calls import Function
-from pyport.octave.habits import INVERSES
 
 NUDGE = 1e-14  # some 45 units in the last place
 SHOVE = 1e-11
@@ -20,33 +19,28 @@ FEW, MANY = 2, 8  # samples
 FLOOR_LIMIT = 1e-10  # of the data's scale: more noise than this is a jump, or ill-conditioning
 
 
-class _Exact(Enum):
-    """Which exact numbers, such as 3 and 0.5, are nudged with the rest."""
-
-    IN_ARRAYS = auto()
-    IN_TABLES = auto()
-    NONE = auto()
+# Exact numbers, such as 3 and 0.5, are nudged only in arrays with at least so many long axes.
+_ARRAYS, _TABLES, _NONE = 1, 2, math.inf
 
 
 def measure_noise(function: Function, runs: list[Run], seconds: float) -> list[Run]:
     """The runs, each with its `noise`."""
+    if function.habits.solvers:  # slow, and no port shares its rounding: has it converged at all?
+        return _measured(function, runs, seconds, 1, _NONE)
+    measured = dict(enumerate(runs))
+
+    def measure(chosen: list[int], count: int, exact: float) -> None:
+        some = _measured(function, [runs[k] for k in chosen], seconds, count, exact)
+        measured.update(zip(chosen, some, strict=True))
+
     # Labels, indices and ties do not survive a nudge. Such runs are tried again, leaving them be.
     # A table that is inverted is still nudged, as whole numbers can be ill-conditioned too.
-    inverts = function.habits.words & INVERSES
-    measured = dict(enumerate(runs))
     waiting = list(measured)
-    # A solver is slow, and no port shares its rounding: one sample shows whether it has converged.
-    solver = bool(function.habits.solvers)
-    for exact in [_Exact.NONE] if solver else _Exact:
-        if exact == _Exact.IN_TABLES and not inverts:
-            continue
-        some = _measured(function, [runs[k] for k in waiting], seconds, 1 if solver else FEW, exact)
-        measured |= zip(waiting, some, strict=True)
-        settled = [k for k in waiting if _is_settled(measured[k], exact)]
+    for exact in (_ARRAYS, _TABLES, _NONE) if function.habits.inverts else (_ARRAYS, _NONE):
+        measure(waiting, FEW, exact)
         # Where the noise decides the verdict, a few samples could all be small by chance.
-        noisy = [k for k in settled if _is_noisy(measured[k]) and not solver]
-        some = _measured(function, [runs[k] for k in noisy], seconds, MANY, exact)
-        measured |= zip(noisy, some, strict=True)
+        settled = [k for k in waiting if _is_settled(measured[k], exact)]
+        measure([k for k in settled if _is_noisy(measured[k])], MANY, exact)
         waiting = [k for k in waiting if not _is_settled(measured[k], exact)]
     return list(measured.values())
 
@@ -64,10 +58,10 @@ def has_converged(run: Run) -> bool:
     return all(_most([noise]) <= 1e-4 * largest(output) for noise, output in pairs)
 
 
-def _is_settled(run: Run, exact: _Exact) -> bool:
+def _is_settled(run: Run, exact: float) -> bool:
     """Whether no nudge was refused or made a jump. A small movement is ill-conditioning."""
-    if exact != _Exact.IN_ARRAYS or not run.noise:
-        return bool(run.noise) and (exact == _Exact.NONE or _most(run.noise) < np.inf)
+    if exact != _ARRAYS or not run.noise:
+        return bool(run.noise) and (exact == _NONE or _most(run.noise) < np.inf)
     pairs = zip(run.noise, run.outputs, strict=True)
     return is_floor(run) or all(_most([noise]) <= largest(out) / 1000 for noise, out in pairs)
 
@@ -86,7 +80,7 @@ def _is_noisy(run: Run) -> bool:
 
 
 def _measured(
-    function: Function, runs: list[Run], seconds: float, count: int, exact: _Exact
+    function: Function, runs: list[Run], seconds: float, count: int, exact: float
 ) -> list[Run]:
     random = np.random.default_rng(0)
 
@@ -105,14 +99,14 @@ def _measured(
     versions = [[run, *some] for run, some in zip(runs, samples(NUDGE, (1,)), strict=True)]
     # The error of `pinv` can sit still under a nudge. A shove to either side moves it, and what
     # the two shoves rightly do to the answer cancels.
-    if function.habits.words & INVERSES:
+    if function.habits.inverts:
         for run, known, some in zip(runs, versions, samples(SHOVE, (1, -1)), strict=True):
             known += map(partial(_midway, run), some[::2], some[1::2])
-    return [replace(run, noise=noise_of(some)) for run, some in zip(runs, versions, strict=True)]
+    return [replace(run, noise=_noise_of(some)) for run, some in zip(runs, versions, strict=True)]
 
 
 def _midway(run: Run, up: Run, down: Run) -> Run:
-    if not noise_of([run, up, down]):
+    if not _noise_of([run, up, down]):
         return run
     other = arrays_in(*down.outputs)
     with np.errstate(all="ignore"):
@@ -120,7 +114,7 @@ def _midway(run: Run, up: Run, down: Run) -> Run:
     return replace(up, outputs=outputs)
 
 
-def noise_of(runs: list[Run]) -> list[Array]:
+def _noise_of(runs: list[Run]) -> list[Array]:
     """How far the other runs' outputs lie from the first's. Nothing, if their sizes differ."""
     outlines = {tuple(map(outline, run.outputs)) for run in runs}
     outputs = zip(*(run.outputs for run in runs), strict=True)
@@ -135,7 +129,7 @@ def spread_of(versions: Sequence[Value]) -> Array:
     return np.array([[_most(spreads) if spreads else 0.0]])
 
 
-def _nudged(case: Case, size: float, exact: _Exact, seed: int) -> Case:
+def _nudged(case: Case, size: float, exact: float, seed: int) -> Case:
     random = np.random.default_rng(seed)
 
     @np.errstate(all="ignore")
@@ -143,8 +137,7 @@ def _nudged(case: Case, size: float, exact: _Exact, seed: int) -> Case:
         if value.dtype not in (np.float64, np.complex128):
             return value
         nudged = value * (1 + size * random.uniform(-1, 1, value.shape))
-        long_axes = sum(n > 1 for n in value.shape)
-        if long_axes >= {_Exact.IN_ARRAYS: 1, _Exact.IN_TABLES: 2}.get(exact, np.inf):
+        if sum(n > 1 for n in value.shape) >= exact:
             return np.asarray(nudged)
         return np.where(value == value.astype(np.complex64), value, nudged)
 
@@ -157,4 +150,8 @@ def _spread(versions: Array) -> Array:
     same = (versions == versions[0]) | (np.isnan(versions) & np.isnan(versions[0]))
     spread = MARGIN * np.where(same, 0, np.abs(versions - versions[0])).max(axis=0)
     whole = (versions == versions.round()).all() and (np.abs(versions) < 1e9).all()
-    return np.asarray(np.where(np.isnan(spread) | (whole & (spread > 0)), np.inf, spread), float)
+    finite = np.isfinite(versions)
+    # If rounding decides where an overflow starts, it may start where no sample's did.
+    overflows = ~finite.all(axis=0) & (finite != finite[0]).any()
+    jumps = np.isnan(spread) | (whole & (spread > 0)) | overflows
+    return np.asarray(np.where(jumps, np.inf, spread), float)
