@@ -71,7 +71,11 @@ def bounds(node: tree.Range, scope: Scope) -> tuple[Value, Value | None, Value]:
 
 
 def condition(node: Node, scope: Scope) -> ast.expr:
-    match code := scope.value(node).as_condition():
+    return _bare_test(scope.value(node).as_condition())
+
+
+def _bare_test(code: ast.expr) -> ast.expr:
+    match code:
         case ast.Call(ast.Name("bool"), [inner]):
             return inner
     return code
@@ -131,6 +135,10 @@ def _operations(node: tree.Binary, scope: Scope) -> Value:
             left = _short_circuit(step.operator == "||", left, step.right, scope)
         else:
             left = binary(step.operator, left, scope.value(step.right))
+    try:
+        ast.parse(left.source)
+    except SyntaxError:  # as when each term needs a call around those before it
+        raise Untranslatable("these terms need more nested brackets than Python reads") from None
     return left
 
 
@@ -140,7 +148,7 @@ def _short_circuit(is_or: bool, left: Value, node: Node, scope: Scope) -> Value:
     def settles(test: ast.expr) -> bool:
         return isinstance(test, ast.Constant) and bool(test.value) == is_or
 
-    first, sign = left.as_condition(), ast.Or if is_or else ast.And
+    first, sign = _bare_test(left.as_condition()), ast.Or if is_or else ast.And
     right = left if settles(first) else scope.value(node)
     if settles(last := right.as_condition()):
         return Value(ast.Constant(is_or), FLAG)
@@ -152,7 +160,8 @@ def _short_circuit(is_or: bool, left: Value, node: Node, scope: Scope) -> Value:
     ]
     code = ast.BoolOp(sign(), tests) if parts[1:] else parts[0]
     are_flags = all(v.element is Element.BOOL and not v.type.maybe_empty for v in (left, right))
-    return Value(code if are_flags else py("bool(x)", x=code), FLAG)
+    is_flag = are_flags and _bare_test(left.code) is left.code
+    return Value(code if is_flag else py("bool(x)", x=code), FLAG)
 
 
 def _field(struct: Value, key: Value) -> Value:

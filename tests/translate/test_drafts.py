@@ -108,6 +108,8 @@ PROGRAMS = {
     "y = g(A); for i = 1:k, y += g(A(1:i, :)); end, end\nfunction y = g(X)\n y = sum(X);": "",
     "a = b = k; [m, n] = size(A); unused = 1; y = a + b + m;": "m, _n = A.shape",
     "y = " + " + ".join(["k * c(1)"] * 900) + ";": "",
+    "y = [c(1) || c(2) || k > 1, k && c(1) && k > 1];": "bool(c[0] or c[1] or k > 1)",
+    "y = " + " && ".join(["c(1)"] * 300) + ";": "",
 }
 
 
@@ -136,6 +138,7 @@ GAPS = {
     "y = A' * A; y = y ^ 0.5;": "^",
     "y = 'ab' == 'ac';": "==",
     "y = k" + " + 1.5" * 1200 + ";": "terms",
+    "y = k" + " | c(1)" * 300 + ";": "brackets",
     "for i = 1:1, " * 12 + "y = 1; " + "end; " * 12: "loops",
 }
 
