@@ -49,7 +49,7 @@ class Function:
         if not cases:
             return []
         code = self._strict if strict else self._traced
-        return self._run(code, cases, seconds, [len(self._sites), STATEMENT_BUDGET, STEP_COST])
+        return self._run(code, cases, seconds, [STATEMENT_BUDGET, STEP_COST])
 
     def accepts(self, cases: list[Case], packed: int | None, seconds: float) -> list[int]:
         """For each case 0 if it fails, or else how much of the argument `packed` it needs."""
@@ -76,17 +76,17 @@ class Function:
 
     @cached_property
     def _plain(self) -> Code:
-        return self._probed()
+        return self._probed() | probes.collector([])  # Octave is slow to find a file that is new
 
     @cached_property
     def _traced(self) -> Code:
-        return self._probed(self._tracing)
+        return self._probed(self._tracing) | probes.collector(self._sites)
 
     @cached_property
     def _strict(self) -> Code:
         numbers = itertools.count(1)
         refusals = {m: list(probes.refusing_quirks(m, numbers)) for m in self._family}
-        return self._probed(refusals, self._tracing)
+        return self._traced | self._probed(refusals, self._tracing)
 
     @cached_property
     def _tracing(self) -> dict[MFile, list[probes.Probe]]:

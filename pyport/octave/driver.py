@@ -26,7 +26,6 @@ MAX_CALL_MEGABYTES = 64
 _PRINTING = {"disp", "display", "fdisp", "fprintf", "fputs", "printf", "puts"}
 _WORDING = {"int2str", "mat2str", "num2str", "sprintf", "strcat"}
 _CLEARING = {"clear", "clearvars", "eval", "run", "source"}
-_LINK = "; clear -v pyport_seen pyport_on; global pyport_seen pyport_on;"
 
 
 class Printed(NamedTuple):
@@ -79,11 +78,11 @@ class Driver:
         for function in script.functions:  # each gets a file, to be known from the first line on
             start, end = function.span.start, function.span.end
             text = text[:start] + blanked(text[start:end]) + text[end:]
-        code = {file.place: file.text for file in script.local_functions}
+        code = {file.place: file.text for file in script.local_functions} | probes.collector(sites)
         for k, file in enumerate(watched, 1):
             code[file.place] = probes.probed(file.text, probes.watching(file, k))
         code[DRIVER] = probes.probed(text, self._showing, probing)
-        bounds = np.array([len(sites), budget, STEP_COST], float)
+        bounds = np.array([budget, STEP_COST], float)
         sizes = np.array([len(watched), SMALL_CALL, MAX_CALL_MEGABYTES * 1e6 / 8], float)
         copy = Copy(self.octave, script, [file.text for file in [script, *files]])
         try:
@@ -135,15 +134,18 @@ def top_level(script: MFile) -> list[Statement]:
 def _tracing(script: MFile, sites: list[Site]) -> probes.Probes:
     """As for a function; but a script may clear its variables, and may loop for very long."""
     clearing = _CLEARING | {member.name for member in script.family if not member.header}
-    in_loop = False
-    for statement in top_level(script):
+    statements, in_loop = top_level(script), False
+    count = sum(len(s.targets) for s in statements if s.kind == "assign")
+    link = f"clear -v pyport_seen* pyport_on; global pyport_on; {probes.declaring(range(count))} "
+    yield from ((first.start, link) for first in statements[:1])
+    for statement in statements:
         node = statement.node
         if statement.kind == "assign":
             guard = "if pyport_on, {}; end" if statement.loops else "{}"
             yield from probes.noting(script, statement, sites, guard)
         elif isinstance(node, tree.Evaluate) and tree.root(node.value) in clearing:
             yield statement.start, " " if statement.loops else " pyport_trace('leave'); "
-            yield statement.end, _LINK
+            yield statement.end, f"; {link}"
         if statement.loops == 0 and statement.kind == "loop":
             yield statement.start, " pyport_on = pyport_pass(true); "
             yield statement.end, "; if pyport_on, pyport_on = pyport_pass(false); end;"

@@ -14,6 +14,7 @@ Probes: TypeAlias = Iterator[Probe]
 
 _REDUCTIONS = {"all", "any", "cumsum", "max", "mean", "median", "min", "prod", "std", "sum", "var"}
 _SATURATES_AT = {"exp": 10, "tanh": 5}
+_UNSEEN = "''"  # a site's value until it is passed: text is never traced
 
 
 def probed(text: str, *probes: Iterable[Probe]) -> str:
@@ -30,26 +31,39 @@ def around(node: Node, before: str, after: str) -> Probes:
 
 
 def noting(file: MFile, statement: Statement, sites: list[Site], guard: str = "{}") -> Probes:
-    """Leave what an assignment gives in pyport_seen. Each probe's site is added to `sites`."""
+    """Leave what an assignment gives in its site's global. Each site is added to `sites`."""
     assert isinstance(statement.node, tree.Assign)
     is_partial = not all(isinstance(target, tree.Name) for target in statement.node.targets)
     for variable in statement.targets:
+        slot = _slot(len(sites))
         sites.append(Site(file.path.name, statement.line, variable))
-        slot = f"pyport_seen{{{len(sites)}}}"
-        if (
-            is_partial
-        ):  # letting go of the last value first saves `x(i) = ...` from copying all of x
-            yield statement.start, f" {guard.format(slot + ' = []')}; "
-        yield statement.end, f"; {guard.format(f'{slot} = {{{variable}}}')};"
+        if is_partial:  # letting go of the last value saves `x(i) = ...` from copying all of x
+            yield statement.start, f" {guard.format(f'{slot} = {_UNSEEN}')}; "
+        yield statement.end, f"; {guard.format(f'{slot} = {variable}')};"
+
+
+def _slot(site: int) -> str:
+    """A variable for each site: Octave assigns to one ten times as fast as to part of a cell."""
+    return f"pyport_seen{site}"
+
+
+def declaring(sites: range) -> str:
+    return "".join(f"global {_slot(site)} = {_UNSEEN};" for site in sites)
+
+
+def collector(sites: list[Site]) -> dict[str, str]:
+    """The file of a function that takes what the probes have left, for pyport_trace."""
+    slots = list(map(_slot, range(len(sites))))
+    body = f"seen = {{{'; '.join(slots)}}}; {' = '.join([*slots, _UNSEEN])};"
+    text = f"function seen = pyport_collect()\n{declaring(range(len(sites)))} {body}\nend\n"
+    return {"pyport_collect.m": text}
 
 
 def tracing(file: MFile, sites: list[Site], *, counts_passes: bool) -> Probes:
     """A probe after each assignment, and at each pass of the function's outer loops."""
-    in_loop = False
+    first, in_loop = len(sites), False
     for statement in file.statements:
-        if statement.kind == "function":
-            yield statement.end, "; global pyport_seen;"
-        elif statement.kind == "assign":
+        if statement.kind == "assign":
             yield from noting(file, statement, sites)
         elif counts_passes and statement.function == file.declared and statement.loops == 0:
             if statement.kind == "loop":
@@ -57,6 +71,9 @@ def tracing(file: MFile, sites: list[Site], *, counts_passes: bool) -> Probes:
             elif in_loop:
                 yield statement.end, "; pyport_trace('leave');"
             in_loop = statement.kind == "loop"
+    for statement in file.statements:
+        if statement.kind == "function":
+            yield statement.end, f"; {declaring(range(first, len(sites)))}"
 
 
 def requiring_outputs(file: MFile) -> Probes:

@@ -34,8 +34,10 @@ class Copy:
     ) -> tuple[Any, float]:
         """Put this code there and do a job with it: its answer, and the processor time."""
         for place, text in code.items() - self._code.items():
-            (self.folder / place).parent.mkdir(parents=True, exist_ok=True)
-            (self.folder / place).write_text(text, encoding="utf-8", newline="\n")
+            path = self.folder / place
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.unlink(missing_ok=True)  # to write over a file, ext4 waits for the disk
+            path.write_text(text, encoding="utf-8", newline="\n")
         self._code = code
         # Octave cannot forget a package's function by its name.
         names = tuple("*" if "/" in place else place.removesuffix(".m") for place in code)

@@ -37,12 +37,14 @@ def serve(parent: Channel) -> None:
     os.environ["OCT2PY_TEMP_DIR"] = str(home)
     sys.modules["pandas"] = None  # type: ignore[assignment]  # optional to oct2py, and slow to load
     gc.disable()  # imports make many objects, and no garbage
-    if parent.receive():
+    if short_cuts := parent.receive():
         _take_short_cuts()
     from oct2py import octave
 
     shutil.copytree(Path(__file__).parent / "m", home, dirs_exist_ok=True)
     write_stubs(home / "stubs")
+    if short_cuts:
+        octave._engine.eval("pyport_serve")
     gc.freeze()
     gc.enable()
     while True:
@@ -65,7 +67,10 @@ class _Unused(ModuleType):
 
 
 def _take_short_cuts() -> None:
-    """Start oct2py's Octave while oct2py is still loading. session.py can go without."""
+    """Make oct2py quicker to start and to call. session.py can go without."""
+    if sys.platform == "linux":  # oct2py rewrites these for each call: keep them off the disk
+        for name in ("reader.mat", "writer.mat"):
+            os.symlink(f"/proc/{os.getpid()}/fd/{os.memfd_create(name)}", name)
     sys.modules.update({name: _Unused(name) for name in _UNUSED.split()})
     from octave_kernel import kernel
 
@@ -74,6 +79,7 @@ def _take_short_cuts() -> None:
         "_get_temp_dir": lambda _: ".",  # would leave a folder
         "plot_settings": None,  # would be sent again before each call
     }
+    # Its Octave starts while oct2py is still loading.
     engine = ThreadPoolExecutor().submit(
         type("Engine", (kernel.OctaveEngine,), quick), load_octaverc=False
     )

@@ -6,7 +6,7 @@ function failure = pyport_source()
   failure = {};
   setenv('PYPORT_SCRIPT', 'yes');
   try
-    evalin('base', 'clear -variables; global pyport_seen pyport_on; source("pyport_driver.m");');
+    evalin('base', 'clear -variables; source("pyport_driver.m");');
   catch err
     if ~strcmp(err.identifier, 'pyport:exit')
       failure = pyport_failure(err);

@@ -1,44 +1,43 @@
 function result = pyport_trace(action, bounds)
-  % Collect what the probes leave in pyport_seen, once for each pass of the outer loop.
-  % bounds is [sites, budget, cost]; runs.py explains the last two.
-  global pyport_seen
-  persistent turn blank limits spent passes turns waiting bytes steps values
-  if action(1) == 'b' % begin
-    mlock();
-    [turn, waiting, bytes] = deal(0);
-    [limits, spent, passes, steps, values] = deal(bounds, zeros(bounds(1), 1), {}, [], {});
-    [blank, pyport_seen] = deal(cell(bounds(1), 1));
-    return
+  % Keep what the probes have seen, once for each pass of the outer loop.
+  % bounds is [budget, cost], which runs.py explains.
+  persistent turn limits spent passes waiting bytes steps values
+  switch action
+    case 'pass' % passes wait, to be sifted in batches: Octave is slow at doing a little at a time
+      bytes += sizeof(passes{++waiting} = pyport_collect());
+      last = turn++;
+      if waiting < 500 && bytes < 8e6
+        return
+      end
+    case 'begin'
+      mlock();
+      turn = spent = waiting = bytes = 0;
+      limits = bounds;
+      passes = steps = values = {};
+      return
+    otherwise % 'leave' the loop, or 'take' the trace
+      passes{++waiting} = pyport_collect();
+      last = turn;
+      turn = 0;
   end
-  % Passes wait, and are sifted in batches: Octave is slow at doing a little at a time.
-  pyport_seen(end + 1:limits(1)) = {[]}; % a script may have cleared it
-  passes{++waiting} = pyport_seen(:);
-  turns(waiting) = turn;
-  bytes += sizeof(pyport_seen);
-  pyport_seen = blank;
-  if action(1) == 'p' && turn++ && waiting < 500 && bytes < 8e6
-    return
-  end
-  seen = [passes{:}];
-  hit = ~cellfun('isempty', seen);
-  seen(hit) = [seen{hit}];
+  seen = reshape([passes{:}], [], waiting);
+  turns = last - waiting + 1:last;
+  hit = cellfun('isnumeric', seen) | cellfun('islogical', seen);
   counts = cellfun('prodofsize', seen);
-  costs = hit .* max(counts, limits(3));
-  always = turns(1:waiting) == 0 | (1:waiting == waiting & action(1) ~= 'p'); % or the last pass
-  numeric = cellfun('isnumeric', seen) | cellfun('islogical', seen);
-  taken = hit & numeric & (always | spent + cumsum(costs, 2) - costs < limits(2));
-  kept = taken & counts <= limits(2) & cellfun('isreal', seen);
+  rows = cellfun('size', seen, 1);
+  costs = hit .* max(counts, limits(2));
+  always = turns == 0 | (turns == last & ~turn); % outside the loop, or its last pass
+  taken = hit & (always | spent + cumsum(costs, 2) - costs < limits(1));
+  kept = taken & counts <= limits(1) & cellfun('isreal', seen);
   spent += sum(costs, 2);
   [site, pass] = find(taken);
-  rows = cellfun('size', seen, 1);
-  steps = [steps; site(:), turns(pass)(:), rows(taken)(:), counts(taken)(:), kept(taken)(:)];
-  numbers = cellfun('double', cellfun('vec', seen(kept), 'UniformOutput', false), 'UniformOutput', false);
-  values{end + 1} = full(vertcat(numbers{:}));
-  [passes, waiting, bytes] = deal({}, 0, 0);
-  turn *= action(1) == 'p';
-  if action(1) == 't' % take
+  steps{end + 1} = [site(:), turns(pass)(:), rows(taken)(:), counts(taken)(:), kept(taken)(:)];
+  values{end + 1} = pyport_numbers(seen(kept));
+  passes = {};
+  waiting = bytes = 0;
+  if strcmp(action, 'take')
     munlock();
-    result = {steps', vertcat(values{:})};
-    [steps, values] = deal([], {});
+    result = {vertcat(steps{:})', vertcat(values{:})};
+    steps = values = {};
   end
 end
