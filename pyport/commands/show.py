@@ -11,7 +11,6 @@ from pyport.core.files import check_output
 
 if TYPE_CHECKING:
     from pyport.octave.source import MFile
-    from pyport.view.listing import Listing
 
 PURPOSE = "print the Octave and the Python side by side"
 
@@ -36,32 +35,23 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from pyport.python.source import split_port
-
-    if args.html:
-        inputs = [Path(args.name), split_port(args.port)[0]] if args.port else []
-        check_output(args.html, PAGE, inputs)
-    if (args.timeout, args.allow, args.tolerance) != (None, "", None) and not (
-        args.html and args.port
-    ):
+    limited = (args.timeout, args.allow, args.tolerance) != (None, "", None)
+    if limited and not (args.html and args.port):
         raise PyportError(
             "--timeout, --allow and --tolerance need REF.m, PORT and --html; drop them"
         )
-    if args.html and not args.port:
-        return _course_page(args.html, _course_functions(args.name))
+    if args.html:
+        warm_up(octave=True)
+        return _pair_page(args) if args.port else _course_page(args.html, args.name)
 
     from pyport.commands.pairs import pair_listings, read_original
     from pyport.view.listing import course_listing
     from pyport.view.terminal import print_listings
 
-    if not args.port:
+    if args.port:
+        print_listings(pair_listings(read_original(Path(args.name)), args.port))
+    else:
         print_listings(list(map(course_listing, _course_functions(args.name))))
-        return 0
-    original = read_original(Path(args.name))
-    listings = pair_listings(original, args.port)
-    if args.html:
-        return _pair_page(args, original, listings)
-    print_listings(listings)
     return 0
 
 
@@ -77,13 +67,14 @@ def _course_functions(name: str | None) -> list[str]:
     return wanted
 
 
-def _course_page(path: Path, names: list[str]) -> int:
-    warm_up(octave=True)
+def _course_page(path: Path, name: str | None) -> int:
     from pyport.commands.pages import sections
     from pyport.course.parity import parity
     from pyport.view.page import code_page
     from pyport.view.parity import parity_report
 
+    check_output(path, PAGE)
+    names = _course_functions(name)
     course = parity(trace=True)
     report = parity_report(course)
     shown = [section for section in sections(report) if section.name in names]
@@ -93,17 +84,22 @@ def _course_page(path: Path, names: list[str]) -> int:
     return report.status
 
 
-def _pair_page(args: Namespace, original: "MFile", listings: list["Listing"]) -> int:
+def _pair_page(args: Namespace) -> int:
     """A check's page if both sides can be run, and otherwise the code alone."""
     from pyport.api import check_with_functions, run_check
     from pyport.commands.pages import ported, sections
+    from pyport.commands.pairs import pair_listings, read_original
+    from pyport.python.source import split_port
     from pyport.view.page import code_page, file_name
     from pyport.view.section import Section
 
+    check_output(args.html, PAGE, [Path(args.name), split_port(args.port)[0]])
+    original = read_original(Path(args.name))
     title = f"{original.path.name} and {file_name(args.port)}"
     if obstacle := _obstacle(original):
         remark = f"This page shows the code alone: {obstacle}"
-        write(args.html, code_page(title, [Section(own.name, [own]) for own in listings], [remark]))
+        shown = [Section(own.name, [own]) for own in pair_listings(original, args.port)]
+        write(args.html, code_page(title, shown, [remark]))
         say(f"Wrote {args.html}. {remark}.")
         return 0
     options = options_from(args)._replace(evidence=True)
@@ -111,6 +107,7 @@ def _pair_page(args: Namespace, original: "MFile", listings: list["Listing"]) ->
         report = run_check(original.path, [args.port], options)
         shown = sections(report)
     else:
+        listings = pair_listings(original, args.port)
         report = ported(check_with_functions(original.path, args.port, options))
         checked = {section.name: section for section in sections(report)}
         unchecked = {own.name: Section.unchecked(own) for own in listings}

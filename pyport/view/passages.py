@@ -1,7 +1,7 @@
 """One side of a listing: a function or a script, as highlighted lines and as statements."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -65,14 +65,15 @@ class Passage:
         return [s for s in self.statements if s.line <= line <= s.last_line]
 
 
-def octave_passages(text: str, file: str) -> dict[str, Passage]:
+@lru_cache(32)
+def octave_passages(text: str, file: str) -> Mapping[str, Passage]:
     """Each function, by name. A script is under ""."""
     return _passages(file, _highlighted(text, OctaveLexer), octave_scan(text))
 
 
 def python_passages(source: Source) -> dict[str, Passage]:
     """Each function's last definition, by name. What is outside them all is under ""."""
-    return _passages(str(source.path), _python_lines(source), python_scan(source.tree))
+    return _passages(str(source.path), *_python(source))
 
 
 def python_script(source: Source, function: str = "main") -> Passage:
@@ -84,16 +85,14 @@ def python_script(source: Source, function: str = "main") -> Passage:
 
 def python_passage_at(source: Source, line: int) -> Passage:
     """The function that holds this line; or the lines around it, if they do not parse."""
-    file, lines = str(source.path), _python_lines(source)
+    file, (lines, statements) = str(source.path), _python(source)
     cell = source.locate(line)[0]
     if any(source.locate(broken.line)[0] == cell for broken in source.broken):
         near = lines[max(line - 1 - _AROUND_AN_ERROR, 0) : line + _AROUND_AN_ERROR]
         return Passage(file, lines=[own for own in near if own.cell == cell])
     for first, node in sorted(source.definitions.items()):
         if first <= line <= (last := node.end_lineno or first):
-            inside = [
-                s for s in python_scan(source.tree) if s.line <= last and s.last_line >= first
-            ]
+            inside = [s for s in statements if s.line <= last and s.last_line >= first]
             return Passage(file, inside[0].function, _spanned(lines, inside, first), inside)
     return python_passages(source).get("", Passage(file))
 
@@ -118,13 +117,13 @@ def _spanned(lines: list[Line], statements: Sequence[Statement], first: int = 0)
 
 
 @lru_cache(8)
-def _python_lines(source: Source) -> list[Line]:
-    """Cell by cell, so that a stray quote in one does not colour the rest."""
+def _python(source: Source) -> tuple[list[Line], list[Statement]]:
+    """Highlighted cell by cell, so that a stray quote in one does not colour the rest."""
     lines: list[Line] = []
     for cell in source.cells:
         own = _highlighted(cell.text.removesuffix("\n"), PythonLexer)
         lines += [Line(len(lines) + n, pieces, cell.number, n) for n, pieces, _, _ in own]
-    return lines
+    return lines, python_scan(source.tree)
 
 
 def _highlighted(text: str, lexer: type[Lexer]) -> list[Line]:

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple, Self
 
 from pyport.core.explanation import Comparison, Evidence, Place, Sample
 from pyport.core.results import Result
 from pyport.core.runs import Reference
+from pyport.parity.scripts.causes import ScriptCause
 from pyport.python.source import Source
 from pyport.view.chart import Chart, charts
 from pyport.view.entry import Entry
@@ -18,7 +20,9 @@ from pyport.view.samples import Spelt, spelt_pair, spelt_value
 Spot = tuple[str, int]  # a file, as a Place names it, and a line
 
 # Added to the likeness of two lines, when rows are aligned.
-_PARTNERS, _REPORTED = 3.0, 50.0
+_PARTNERS, _RESULTS, _REPORTED = 3.0, 6.0, 50.0
+
+_source = lru_cache(8)(Source)  # the sections of a page share their files
 
 
 class Values(NamedTuple):
@@ -74,7 +78,7 @@ def _spots(listing: Listing, row: Row) -> list[Spot]:
 def checked_section(entry: Entry, reference: Reference, read: Mapping[str, Source]) -> Section:
     """`read` has the port's files by path, for a result that does not bring its own."""
     result, evidence = entry.data, entry.data.evidence
-    traced = {file: Source(*text) for file, text in evidence.texts.items()} if evidence else {}
+    traced = {file: _source(*text) for file, text in evidence.texts.items()} if evidence else {}
     sources = {**read, **{str(source.path): source for source in traced.values()}}
     faults, parting = result.explanation.faults, result.explanation.parting
     octave = [place for place in (entry.octave, *(f.octave for f in faults)) if place]
@@ -136,6 +140,11 @@ def _paired(result: Result) -> dict[tuple[Spot, Spot], float]:
         paths = {file: str(text.path) for file, text in evidence.texts.items()}
         for own, partner in evidence.partners.items():
             paired[partner[:2], (paths.get(own.file, ""), own.line)] = _PARTNERS
+    for finding in result.findings:  # a script's results, with those that Python only prints
+        if finding.cause is ScriptCause.PAIRED:
+            for octave, python in finding.facts["pairs"]:
+                if octave.place and python.place:
+                    paired[octave.place[:2], python.place[:2]] = _RESULTS
     if explanation.octave and explanation.python:
         paired[explanation.octave[:2], explanation.python[:2]] = _REPORTED
     if parting := explanation.parting:  # the line to blame may only lead to this one

@@ -353,6 +353,13 @@ def test_a_faulty_script_is_marked(visit, command, write, tmp_path):
     assert row.locator("mark").all_inner_texts() == ["3.2145503", "2.6246693"]
 
 
+def test_a_result_that_python_only_prints_faces_its_line(visit, command, write, tmp_path):
+    write("ex.m", "x = [1 2 7];\nprice = sum(x) / 7\n")
+    write("ex.py", "a = [1, 2, 7]\nprint('Answer:', (a[0] + a[1] + a[2]) / 7)\n")
+    assert command("show", "ex.m", "ex.py", "--html", "ex.html").returncode == 0
+    assert "Answer" in visit(tmp_path / "ex.html").inner_text("#ex-m2 > .python")
+
+
 def test_the_pass_control_in_firefox(page_of, tmp_path):
     """Playwright drives only its own build of Firefox, so this uses Mozilla's driver."""
     places = [os.environ.get("FIREFOX", ""), "firefox-esr", "firefox"]
