@@ -30,6 +30,8 @@ class Edit(NamedTuple):
 
 Edits = tuple[Edit, ...]
 
+_BLOCKS = ast.FunctionDef | ast.For | ast.While
+
 
 class Drafts:
     """`nodes` are those that may be edited, each with its file."""
@@ -97,6 +99,10 @@ class Drafts:
         """The simple statement that has this line."""
         return self._statements.get((file, line))
 
+    def block_of(self, statement: ast.stmt) -> list[ast.stmt]:
+        blocks = (node.body for _, node in self._parts if isinstance(node, _BLOCKS))
+        return next((block for block in blocks if statement in block), [])
+
     def is_in_a_loop(self, statement: ast.stmt) -> bool:
         loops = (node for _, node in self._parts if isinstance(node, ast.For | ast.While))
         return any(statement in ast.walk(loop) for loop in loops)
@@ -125,9 +131,8 @@ def splices_in(edits: Edits, file: str) -> list[Splice]:
     """A formula that is written anew takes the place of the earlier edits within it."""
     splices: list[Splice] = []
     for edit in (edit for edit in edits if edit.file == file):
-        if edit.idiom is REWRITTEN:
-            start, end, _ = edit.splices[-1]
-            splices = [splice for splice in splices if not start <= splice.start <= end]
+        for start, end, _ in edit.splices if edit.idiom is REWRITTEN else ():
+            splices = [s for s in splices if start == end or not start <= s.start <= end]
         splices += edit.splices
     return splices
 

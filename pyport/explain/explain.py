@@ -27,7 +27,7 @@ from pyport.explain.patches import changes
 from pyport.explain.places import octave_place
 from pyport.explain.writing import Writer
 from pyport.idioms.matching import CONVENTIONS, MISSING_COPY
-from pyport.idioms.slips import GLOBAL, MISSING_ARGUMENT, MISSING_OUTPUT, REWRITTEN
+from pyport.idioms.slips import GLOBAL, MISSING_ARGUMENT, MISSING_IMPORT, MISSING_OUTPUT, REWRITTEN
 from pyport.python.calls.search import Search
 from pyport.python.calls.trials import Trial
 from pyport.python.scanner import assigned
@@ -38,6 +38,7 @@ MAX_CALLS = 6  # that each edit is tried with, where a crash hides which one is 
 _IN_THE_VALUES = (PortCause.WRONG_VALUE, PortCause.WRONG_SIZE, PortCause.WRONG_TYPE)
 _SYMPTOMS = (*_IN_THE_VALUES, PortCause.EXCEPTION)
 _OF_INPUTS = (PortCause.USES_GLOBAL, PortCause.MISSING_ARGUMENT)
+_MEANS = (MISSING_COPY, MISSING_IMPORT, GLOBAL)
 _INCURABLE = {PortCause.TIMEOUT, PortCause.MEMORY, PortCause.EXIT}
 
 
@@ -198,9 +199,7 @@ class _Inquiry:
             others = tuple(edit for edit in mending.edits if edit not in cure.edits)
             spots[0] = self._examiner.writer(others, self._examiner.cases[0]) or spots[0]
         lines = tuple(self._place(spot) for spot in dict.fromkeys(spots))
-        lesson = Lesson(
-            idiom.name, idiom.note, idiom in CONVENTIONS, idiom in (MISSING_COPY, GLOBAL)
-        )
+        lesson = Lesson(idiom.name, idiom.note, idiom in CONVENTIONS, idiom in _MEANS)
         # A new formula may make up for a wrong input, so what the traces say of those still holds.
         traced = parting if idiom is REWRITTEN and parting and parting.origin[:2] in spots else None
         return Fault(lines, self._octave(spots[0]), cure.findings, lesson, traced)

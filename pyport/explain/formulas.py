@@ -11,7 +11,7 @@ import numpy as np
 from pyport.core.compare import Expected, as_numbers
 from pyport.core.values import Array, largest
 
-MAX_PARTS = 12  # that a formula is built from
+MAX_PARTS = 18  # that a formula is built from
 MAX_SIZE = 1000  # of each, in numbers
 MAX_NEAR = 200  # formulas that are looked at closely
 
@@ -77,7 +77,8 @@ def formula(parts: Sequence[str], goals: Sequence[Goal]) -> str | None:
     scope, wanted = max(goals, key=lambda goal: np.count_nonzero(goal.wanted))
     values = ((text, value_of(text, scope)) for text in dict.fromkeys(parts))
     terms = [_Term(t, (), v) for t, v in values if v is not None and 0 < v.size <= MAX_SIZE]
-    for level in _levels(terms[:MAX_PARTS], wanted.size) if wanted.size else ():
+    terms = [term for term in terms if term.value.any()]
+    for level in _levels(terms[:MAX_PARTS], wanted.size) if wanted.any() else ():
         # One element rules out nearly all, and quickly.
         near = (t.text for t in level if cmath.isclose(t.value.flat[-1], wanted.flat[-1]))
         for text in sorted(islice(near, MAX_NEAR), key=len):

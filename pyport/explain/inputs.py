@@ -1,15 +1,19 @@
-"""Edits that make a function take from its arguments what it now takes from elsewhere."""
+"""Edits to where a function gets its values: its arguments, and the imports that it lacks."""
 
 import ast
 import builtins
 import numbers
 from collections.abc import Iterator
+from itertools import compress, product
+from pathlib import Path
+
+import numpy as np
 
 from pyport.core.compare import as_numbers
 from pyport.core.names import axis_named
 from pyport.core.values import arrays_in
 from pyport.explain.drafts import Drafts, Edit, Edits
-from pyport.idioms.slips import FIXED_SIZE, GLOBAL, MISSING_ARGUMENT
+from pyport.idioms.slips import FIXED_SIZE, GLOBAL, MISSING_ARGUMENT, MISSING_IMPORT
 from pyport.python.calls.search import Search
 from pyport.python.edits import Splice
 from pyport.python.reach import Global
@@ -61,6 +65,17 @@ def _instead_of(read: Global, function: ast.FunctionDef, drafts: Drafts) -> Iter
             yield [splice for use in uses for splice in code.replace(use, parameter.arg)]
 
 
+def imported(drafts: Drafts, file: str, line: int, name: str) -> Iterator[Edit]:
+    """An import for a name that is not defined: from NumPy, or from the file of that name."""
+    ways = {
+        "import numpy as np": name == "np",
+        f"from {name} import {name}": Path(file).with_name(f"{name}.py").is_file(),
+        f"from numpy import {name}": hasattr(np, name),
+    }
+    for statement in compress(ways, ways.values()) if file in drafts.codes else ():
+        yield Edit(MISSING_IMPORT, file, line, tuple(drafts.codes[file].importing(statement)))
+
+
 def _sizes(function: Definition, first_axis: int) -> list[str]:
     forms = ("{}.shape[1]", "len({})") if first_axis else ("len({})", "{}.shape[1]")
     return [form.format(parameter.arg) for form in forms for parameter in function.args.args]
@@ -72,11 +87,26 @@ def own_sizes(drafts: Drafts, search: Search) -> Iterator[Edit]:
     shapes += [seen.shape for s in search.subject.sightings for seen in s.arguments.values()]
     lengths = {length for shape in shapes for length in shape} - {0, 1}
     for file, function in search.subject.definitions:
-        code, nodes = drafts.codes[file], list(ast.walk(function))
-        factors = [side for n in nodes if isinstance(n, ast.BinOp) for side in (n.left, n.right)]
-        constants = [n for n in nodes if isinstance(n, ast.Constant) and n not in drafts.tests]
-        for length in sorted(lengths):
-            uses = [n for n in constants if n.value == length and (length > 2 or n not in factors)]
-            for size in _sizes(function, 0) if uses else ():
-                splices = (splice for use in uses for splice in code.replace(use, size))
+        for length, size in product(sorted(lengths), _sizes(function, 0)):
+            spelt = dict(_spellings(function, length))
+            uses = [node for node in spelt if node not in drafts.tests]
+            splices = [
+                s for n in uses for s in drafts.codes[file].replace(n, spelt[n].format(size))
+            ]
+            if uses:
                 yield Edit(FIXED_SIZE, file, uses[0].lineno, tuple(splices))
+
+
+def _spellings(function: Definition, length: int) -> Iterator[tuple[ast.expr, str]]:
+    """What may stand for this length, each with the form that takes a size instead."""
+    nodes = list(ast.walk(function))
+    operands = [side for n in nodes if isinstance(n, ast.BinOp) for side in (n.left, n.right)]
+    for node in nodes:
+        match node:
+            case ast.Constant(number) if number == length and (length > 2 or node not in operands):
+                yield node, "{}"
+            case ast.Attribute(_, "ndim") if length == 2:
+                yield node, "{}"
+            case ast.List([first, *_] as items) if len(items) == length:
+                if len({*map(ast.dump, items)}) == 1:
+                    yield node, f"[{ast.unparse(first)}] * {{}}"

@@ -14,13 +14,22 @@ from pyport.explain.drafts import Drafts, Edit, Edits
 from pyport.idioms.catalogue import IDIOMS
 from pyport.idioms.entry import Idiom
 from pyport.idioms.matching import MISSING_COPY, REPAIRS
-from pyport.idioms.slips import GLOBAL, LOOSE, MISSING_OUTPUT, OUTPUT_ORDER, REMOVED, REWRITTEN
+from pyport.idioms.slips import (
+    GLOBAL,
+    LOOSE,
+    MISSING_IMPORT,
+    MISSING_OUTPUT,
+    OUTPUT_ORDER,
+    REMOVED,
+    REWRITTEN,
+)
 
 BUDGET = 400  # runs on a small case, in one port's search
 DEPTH = 3  # edits that may be needed together to remove one flaw
 WITNESSES = 3  # cases on which a flaw must be gone
 
 _OF_PLACES = (PortCause.MISSING_OUTPUT, PortCause.OUTPUT_ORDER)
+_PROVED_BY_RUNNING = (REMOVED, MISSING_IMPORT, REWRITTEN)  # if the port gets past the line
 
 Spot = tuple[str, int]  # a file of the port, and a line
 
@@ -168,9 +177,11 @@ class Mender:
     def _removes_a_flaw(
         self, kept: Edits, more: Edits, case: int, before: Standing, now: Standing
     ) -> bool:
-        if before.crash and all(edit.idiom in (REMOVED, REWRITTEN) for edit in more):
+        if before.crash and all(edit.idiom in _PROVED_BY_RUNNING for edit in more):
             spot = before.crash.file, before.crash.line
-            return not now.crash or (now.crash.file, now.crash.line) != spot
+            gets_past = not now.crash or (now.crash.file, now.crash.line) != spot
+            matched = self._examiner.cases[: self._examiner.cases.index(case)]
+            return gets_past and self._failing(kept + more) not in matched
         if now.crash or not (gone := before.flaws.keys() - now.flaws.keys()):
             return False
         copies = all(before.flaws[flaw].cause is PortCause.CHANGED_ARGUMENT for flaw in gone)
@@ -184,6 +195,8 @@ class Mender:
                 return False
             if then.crash and then.crash == after.crash and not loose:
                 continue  # another fault hides this one there
+            if before.crash and not then.crash and not now.flaws.keys() <= then.flaws.keys():
+                return False  # it fails only at some sizes, and now gives wrong numbers there
             gone -= after.flaws.keys()
             if not then.crash and not after.flaws.keys() <= then.flaws.keys():
                 return False

@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice
+from typing import TypeGuard
 
 import numpy as np
 
@@ -21,11 +22,12 @@ from pyport.explain.mending import WITNESSES, Spot
 from pyport.idioms.entry import Idiom
 from pyport.idioms.slips import MISSING_OUTPUT, REWRITTEN, numpy_import
 from pyport.python.edits import Splice
-from pyport.python.scanner import names_in
+from pyport.python.scanner import assigned, names_in
 
 MAX_PIECES = 5  # of the old formula, that a new one may use
 MAX_STEPS = 8  # on the way to one
 
+_Store = ast.Assign | ast.AugAssign
 _Hole = Callable[[str], list[Splice]]  # puts this code there
 _Wanted = Callable[[Run, Scope], Value | None]  # on one case, given the values at the hole
 _INVERSES: dict[type, Callable[[Array, Array], Array]] = {
@@ -42,6 +44,7 @@ class Writer:
     def __init__(self, examiner: FunctionExaminer, made: Edits, case: int) -> None:
         self._examiner, self._drafts, self._made = examiner, examiner.drafts, made
         self._cases = list(dict.fromkeys([case, *examiner.cases]))[:WITNESSES]
+        self._cases += examiner.bench.hazards  # new code takes nothing for granted
         self._reference = examiner.bench.reference
         self._trace = self._reference.runs[case].trace
         self._file = examiner.subject.definitions[0][0]
@@ -73,6 +76,8 @@ class Writer:
     def rewritten(self, spot: Spot, site: Site) -> Iterator[Edit]:
         """This line, made to give what Octave has at that site."""
         file, statement = spot[0], self._drafts.statement(*spot)
+        if statement and (stores := self._unrolled(statement)):
+            yield from self._rolled_up(file, stores, site)
         match statement:
             case ast.Assign([target], value) | ast.AugAssign(target, _, value):
                 variable = ast.unparse(target)
@@ -92,14 +97,36 @@ class Writer:
         wanted = _traced(site, first=repeated, like=like)
         if isinstance(statement, ast.AugAssign) and type(statement.op) in _INVERSES:
             wanted = _operand(wanted, variable, _INVERSES[type(statement.op)])
-        pieces = (n for n in ast.walk(value) if isinstance(n, ast.BinOp | ast.Call | ast.Subscript))
-        parts = [self._text(file, node) for node in islice(pieces, MAX_PIECES)]
         scopes = self._scopes(file, partial(code.replace, value), REWRITTEN)
-        if text := self._by_steps(scopes, parts, site, wanted):
+        if text := self._by_steps(scopes, self._pieces(file, value), site, wanted):
             splices = numpy_import(code, text) + code.replace(value, text)
             if isinstance(statement, ast.Assign) and text == variable:  # it was right already
                 splices = [Splice(*code.lines(statement), "")]
             yield Edit(REWRITTEN, file, statement.lineno, tuple(splices))
+
+    def _unrolled(self, statement: ast.stmt) -> list[_Store]:
+        """If it sets one numbered element of an array, all those in its block that do."""
+        block = self._drafts.block_of(statement)
+        stores = [s for s in block if assigned(s) == assigned(statement) and _is_numbered(s)]
+        return stores if statement in stores and stores[1:] else []
+
+    def _rolled_up(self, file: str, stores: list[_Store], site: Site) -> Iterator[Edit]:
+        """One statement for the whole array, in place of those."""
+        code, [variable] = self._drafts.codes[file], assigned(stores[0])
+
+        def whole(text: str) -> list[Splice]:
+            rest = [Splice(*code.lines(store), "") for store in stores[1:]]
+            return rest + code.replace(stores[0], f"{variable} = {text}")
+
+        wanted = _traced(site, first=self._drafts.is_in_a_loop(stores[0]), like="")
+        scopes = self._scopes(file, whole, REWRITTEN)
+        if text := self._by_steps(scopes, self._pieces(file, stores[0].value), site, wanted):
+            splices = numpy_import(code, text) + whole(text)
+            yield Edit(REWRITTEN, file, stores[-1].lineno, tuple(splices))
+
+    def _pieces(self, file: str, value: ast.expr) -> list[str]:
+        pieces = (n for n in ast.walk(value) if isinstance(n, ast.BinOp | ast.Call | ast.Subscript))
+        return [self._text(file, node) for node in islice(pieces, MAX_PIECES)]
 
     def _text(self, file: str, node: ast.expr) -> str:
         return f"({self._drafts.codes[file].text(node, splices_in(self._made, file))})"
@@ -129,6 +156,13 @@ class Writer:
         if not goals or time.process_time() > self._examiner.deadline:
             return None
         return formula([*parts, *reversed(goals[0].scope.own)], goals)
+
+
+def _is_numbered(statement: ast.stmt) -> TypeGuard[_Store]:
+    match statement:
+        case ast.Assign([ast.Subscript(_, index)]) | ast.AugAssign(ast.Subscript(_, index)):
+            return not names_in(index)
+    return False
 
 
 def _traced(site: Site, *, first: bool, like: str) -> _Wanted:

@@ -63,14 +63,14 @@ def removed_spelling(node: ast.AST, code: Code) -> Edits:
 
 
 def numpy_import(code: Code, new: str = "np.") -> list[Splice]:
-    """Above the first import, if the file lacks it and the new code needs it."""
-    if b"numpy as np" in code.bytes or "np." not in new:
-        return []
-    first = re.search(rb"(?m)^(import|from|def) (?!__future__)", code.bytes)
-    return [Splice(first.start(), first.start(), "import numpy as np\n")] if first else []
+    """If the file lacks it and the new code needs it."""
+    lacks = "np." in new and b"numpy as np" not in code.bytes
+    return code.importing("import numpy as np") if lacks else []
 
 
 def cost_before_update(node: ast.AST, code: Code) -> Edits:
+    if isinstance(node, ast.Return) and isinstance(node.value, ast.Tuple):
+        yield code.follow(node.value.elts[-1], "[1:]")  # a history may have the last cost too
     if not isinstance(node, ast.For | ast.While):
         return
     known: dict[str, str] = {}  # what the loop has worked out so far, as expressions
@@ -292,6 +292,9 @@ FIXED_SIZE = Idiom(
 )
 MISSING_ARGUMENT = Idiom(
     "missing argument", "Octave's function is given this; the port must take it as a parameter too."
+)
+MISSING_IMPORT = Idiom(
+    "missing import", "Octave finds a function by its name; Python, only once it is imported."
 )
 GLOBAL = Idiom(
     "uses a global",

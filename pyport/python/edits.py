@@ -79,6 +79,11 @@ class Code:
         """The span of a statement's whole lines."""
         return self.starts[node.lineno - 1], self.starts[node.end_lineno or node.lineno]
 
+    def importing(self, statement: str) -> list[Splice]:
+        """Put this above the first import or function."""
+        first = re.search(rb"(?m)^(import|from|def) (?!__future__)", self.bytes)
+        return [Splice(first.start(), first.start(), f"{statement}\n")] if first else []
+
     def opening(self, function: ast.FunctionDef, statement: str) -> list[Splice]:
         """Make this the function's first statement."""
         first = function.body[min(bool(ast.get_docstring(function)), len(function.body) - 1)]

@@ -268,7 +268,8 @@ _WORDS: dict[Cause, tuple[_Text, _Text]] = {
     PortCause.EXCEPTION: ("exception", "It raises {error}"),
     PortCause.MISSING_GLOBAL: (
         "missing global",
-        "It uses {name}, which is not an argument and is not defined. Pass it in, or define it.",
+        "It uses {name}, which is not an argument and is not defined. Pass it in, import it, or "
+        "define it.",
     ),
     PortCause.TIMEOUT: (
         "timeout",

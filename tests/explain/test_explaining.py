@@ -89,10 +89,15 @@ def faults(result):
         (DESCENT, ["= X.T", "= 2 * X.T"], "factor of 2", 9),
         (DESCENT, ["X @ w - y", "(X @ w).ravel() - y.reshape(-1, 1)"], "flat against column", 8),
         (DESCENT, ["/ len(y)\n", "/ m\n"], "missing global", 9),
+        (DESCENT, ["import numpy as np", "import math"], "missing global", 5),
+        (DESCENT, ["np.array(", "array("], "missing global", 5),
         (DESCENT, ["w -= ", "w += "], "wrong formula", 10),
         (NORMALIZE, ["ddof=1", "ddof=1, dtype='float32'"], "single precision", 4),
         (DESCENT, [NO_COPY[0], "np.zeros_like(theta)"], "argument ignored", 5),
         (DESCENT, ["X.T @ error", "X[:, :3].T @ error"], "fixed size", 9),
+        (DESCENT, ["slope = X", "slope = np.array([0, 0, 0]) + X"], "fixed size", 9),
+        (NORMALIZE, ["X.mean(axis=0)", "np.zeros(X.ndim) + X.mean(0)"], "fixed size", 3),
+        (DESCENT, ["= []", "= [cost(X, y, w)]"], "cost before the update", 12),
         (
             NORMALIZE,
             ["    return", "    zero = 0\n    return", ", mu,", ", zero,"],
@@ -174,6 +179,25 @@ def test_a_cause_is_named_though_another_fault_has_no_fix(judged):
 def test_a_wrong_line_is_written_anew(judged, code, edits, line, new):
     result = judged(code, edits)
     assert (result.cause, result.python_line) == ("wrong formula", line) and new in result.fix
+
+
+def test_elements_that_are_updated_by_number_become_one_statement(judged):
+    both = "w[0] -= alpha * slope[0]\n        w[1] -= alpha * slope[1]"
+    result = judged(DESCENT, ["w -= alpha * slope", both])
+    assert result.python_line == 11 and result.fix.count("\n+ ") == 1
+
+
+def test_a_helper_in_a_file_of_its_name_is_imported(judged, write):
+    write("price.py", "def price(X, y, w):\n    return ((X @ w - y) ** 2).mean() / 2\n")
+    result = judged(DESCENT, ["append(cost(", "append(price("])
+    assert result.python_line == 11 and "+from price import price" in result.fix
+
+
+def test_a_size_that_is_spelt_out_gets_no_right_line_blamed(judged):
+    each = "mu = np.zeros((1, X.shape[1]))\n    mu[0, 0] = X[:, 0].mean()\n"
+    each += "    mu[0, 1] = X[:, 1].mean()\n    X = X - mu[0, :]"
+    result = judged(NORMALIZE, ["mu = X.mean(axis=0)", each, "(X - mu) /", "X /"])
+    assert {place.line for f in result.data.explanation.faults for place in f.lines} == {5}
 
 
 def test_a_line_that_spoils_a_right_value_is_dropped(judged):
@@ -319,7 +343,7 @@ def test_stopping_early_is_no_wrong_formula(judged, edits, line):
         ),
         (BLANK_COST, 3, 18, "pass 1 at J_history"),
         (
-            ["error", "H", "alpha * slope", "np.clip(alpha * slope, -1, 1)", "X.T", "X.T ** 3"],
+            ["error", "H", "= []", "= []; alpha = np.tanh(alpha + 1)", "X.T", "X.T ** 3"],
             10,
             15,
             "pass 1 at theta",
