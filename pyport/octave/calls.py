@@ -17,7 +17,7 @@ from pyport.core.values import Value
 from pyport.octave import probes
 from pyport.octave.causes import OctaveCause
 from pyport.octave.habits import Habits
-from pyport.octave.packing import NoCounterpart, pack, to_bytes, to_text, unpack
+from pyport.octave.packing import NoCounterpart, as_value
 from pyport.octave.session import Interrupted, Octave
 from pyport.octave.source import MFile
 from pyport.octave.staging import Code, Copy
@@ -53,9 +53,9 @@ class Function:
 
     def accepts(self, cases: list[Case], packed: int | None, seconds: float) -> list[int]:
         """For each case 0 if it fails, or else how much of the argument `packed` it needs."""
-        position = 0.0 if packed is None else packed + 1.0
+        position = 0 if packed is None else packed + 1
         try:
-            arguments = self.file.name, float(self.count), _batch(cases), position
+            arguments = self.file.name, self.count, _batch(cases), position
             answers = self._request("accepts", self._plain, seconds, *arguments) if cases else []
         except Interrupted:
             return [0] * len(cases)
@@ -64,11 +64,11 @@ class Function:
     def evaluate(self, arguments: str, seconds: float) -> tuple[Value, ...] | Finding:
         """The values of an argument list, such as `magic(3), 2`."""
         try:
-            values, failure = self._request("arguments", self._plain, seconds, to_bytes(arguments))
+            values, failure = self._request("arguments", self._plain, seconds, arguments)
             if failure:
-                message = " ".join(to_text(failure[0]).split())
+                message = " ".join(failure[0].split())
                 return Finding(OctaveCause.BAD_CALL, {"message": message})
-            return tuple(map(unpack, values))
+            return tuple(map(as_value, values))
         except Interrupted as stop:
             return stop.finding
         except NoCounterpart as kind:
@@ -125,7 +125,7 @@ class Function:
     def _run(
         self, code: Code, cases: list[Case], seconds: float, bounds: list[int], preset: str = ""
     ) -> list[Run]:
-        arguments = float(self.count), _batch(cases), np.array(bounds, float), preset
+        arguments = self.count, _batch(cases), np.array(bounds, float), preset
         try:
             answers = self._request("run", code, seconds, self.file.name, *arguments)
         except Interrupted as stop:
@@ -135,21 +135,21 @@ class Function:
             steps = PackedTrace(self._sites, *trace) if bounds and self._sites else []
             try:
                 found = failure_from(failure, self.file.family) if failure else None
-                runs.append(Run(case, list(map(unpack, outputs)), found, steps))
+                runs.append(Run(case, list(map(as_value, outputs)), found, steps))
             except NoCounterpart as kind:
                 runs.append(Run(case, failure=Finding(OctaveCause.RETURNS, {"kind": str(kind)})))
         return runs
 
 
 def _batch(cases: list[Case]) -> object:
-    return tuple(tuple(map(pack, case.arguments)) for case in cases)
+    return tuple(case.arguments for case in cases)
 
 
 def failure_from(packed: list[Any], files: list[MFile], driver: MFile | None = None) -> Finding:
     """An Octave error, placed in the user's own files."""
-    message, frames, identifier = to_text(packed[0]), packed[1], to_text(packed[2])
+    message, frames, identifier = packed
     named = {f"{file.name}.m": file for file in files} | {DRIVER: driver}
-    places = [(Path(to_text(name)).name, int(line)) for name, line in frames]
+    places = [(Path(name).name, int(line)) for name, line in frames]
     if parse := re.search(r"error near line (\d+).*?file '?(.*?\.m)", message):
         places.insert(0, (Path(parse[2]).name, int(parse[1])))
     found = [(file, line) for name, line in places if (file := named.get(name)) and line > 0]

@@ -15,7 +15,7 @@ from pyport.octave import probes, tree
 from pyport.octave.calls import DRIVER, failure_from
 from pyport.octave.causes import OctaveCause
 from pyport.octave.flow import FIGURES, is_literal, never_used, variables
-from pyport.octave.packing import NoCounterpart, unpack
+from pyport.octave.packing import NoCounterpart, as_value
 from pyport.octave.session import Interrupted, Octave
 from pyport.octave.source import MFile, blanked
 from pyport.octave.staging import Copy
@@ -86,13 +86,13 @@ class Driver:
         sizes = np.array([len(watched), SMALL_CALL, MAX_CALL_MEGABYTES * 1e6 / 8], float)
         copy = Copy(self.octave, script, [file.text for file in [script, *files]])
         try:
-            answer, spent = copy.do("script", code, (bounds, float(self.limit), sizes), seconds)
+            answer, spent = copy.do("script", code, (bounds, self.limit, sizes), seconds)
         except Interrupted as stop:
             return replace(stop.finding, file=script.path.name)
         failure, named, shown, trace, calls = answer
         if failure:
             return _failed(script, files, failure)
-        values: dict[str | int, Value | Finding] = {str(name): _value(v) for name, v in named}
+        values: dict[str | int, Value | Finding] = {name: _value(v) for name, v in named}
         return Outcome(
             values | {int(number): _value(packed) for number, packed in shown},
             PackedTrace(sites, *trace) if sites else [],
@@ -106,14 +106,14 @@ class Driver:
 
 def _value(packed: list[Any]) -> Value | Finding:
     try:
-        return unpack(packed[0]) if packed else Finding(OctaveCause.TOO_LARGE)
+        return as_value(packed[0]) if packed else Finding(OctaveCause.TOO_LARGE)
     except NoCounterpart as kind:
         return Finding(OctaveCause.HOLDS, {"kind": str(kind)})
 
 
 def _arguments(packed: list[Any]) -> tuple[Value, ...] | Finding:
     try:
-        return tuple(map(unpack, packed))
+        return tuple(map(as_value, packed))
     except NoCounterpart as kind:
         return Finding(OctaveCause.TAKES, {"kind": str(kind)})
 

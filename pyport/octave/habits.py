@@ -178,8 +178,8 @@ class Habits:
             self._match(*sides)
         elif sign in ("&", "&&", "|", "||"):
             self._note(Use.TESTED, *sides)
-        elif sign not in _ORDERINGS:
-            self._note(Use.ARITHMETIC, *sides)
+        elif sign not in _ORDERINGS:  # an inner sum or product notes its own sides
+            self._note(Use.ARITHMETIC, *(side for side in sides if not _is_arithmetic(side)))
         if sign == "-" and _number(node.left) == 1:
             self._note(Use.TESTED, node.right)
         elif sign in ("^", ".^"):
@@ -242,7 +242,7 @@ class Habits:
         for node in waiting:
             if isinstance(node, tree.Unary) and node.operator != "!":
                 waiting.append(node.operand)
-            elif isinstance(node, tree.Binary) and node.operator.strip(".") in "+-*/":
+            elif isinstance(node, tree.Binary) and _is_arithmetic(node):
                 waiting += [node.left, node.right]
             elif isinstance(node, tree.Matrix):
                 waiting += _items(node)
@@ -256,6 +256,10 @@ class Habits:
                     yield from ((name, output) for output in self._functions[name].outputs[:1])
                 elif name in _PASSING | _PASSING_FIRST | {"lower", "upper"}:
                     waiting += node.arguments[: None if name in ("min", "max") else 1]
+
+
+def _is_arithmetic(node: Node) -> bool:
+    return isinstance(node, tree.Binary) and node.operator.strip(".") in "+-*/"
 
 
 def _items(node: Node | None) -> list[Node]:

@@ -8,7 +8,6 @@ from pyport.core.runs import Case
 from pyport.core.statements import Node, Statement
 from pyport.octave import probes, tree
 from pyport.octave.calls import DRIVER, failure_from
-from pyport.octave.packing import pack, to_bytes, to_text
 from pyport.octave.session import Interrupted, Octave
 from pyport.octave.source import MFile
 from pyport.octave.staging import Copy
@@ -44,8 +43,8 @@ def observe(
         }
         texts |= own | {DRIVER: texts.pop(file.place)}
     copy = Copy(octave, file, [*calls, *(member.text for member in family)])
-    inputs = tuple(tuple(map(pack, case.arguments)) for case in cases), tuple(map(to_bytes, calls))
-    job = file.name if file.header else "", float(len(file.outputs)), *inputs, float(len(places))
+    inputs = tuple(case.arguments for case in cases), tuple(calls)
+    job = file.name if file.header else "", len(file.outputs), *inputs, len(places)
     try:
         (notes, failure), _ = copy.do("observe", texts, job, seconds)
     except Interrupted as stop:
@@ -53,7 +52,7 @@ def observe(
     if failure:
         return failure_from(failure, family, None if file.header else file)
     observations: Observations = {}
-    for number, value, text in json.loads(f"[{to_text(notes).rstrip(',')}]"):
+    for number, value, text in json.loads(f"[{notes.rstrip(',')}]"):
         seen = _seen(*value)._replace(text=bytes(text).decode(errors="replace"))
         observations.setdefault(places[number - 1], []).append(seen)
     return observations

@@ -92,7 +92,7 @@ class _Worker:
     def _ask(self, job: str, place: str, arguments: tuple[object, ...], used: str = "") -> None:
         self.token += 1
         self.unanswered = True
-        self.child.send((self.token, f"pyport_{job}", place, arguments, used))
+        self.child.send(((self.token, f"pyport_{job}", place, arguments), used))
 
     def _answer(self, seconds: float, deadline: float = math.inf) -> Any:
         try:

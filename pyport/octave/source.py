@@ -43,11 +43,11 @@ class MFile:
         self.name = path.stem if by_file else self.declared
         self.place = f"{self.name}.m"  # in a private copy
 
-    @property
+    @cached_property
     def functions(self) -> list[tree.Function]:
         return [node for node in self.nodes if isinstance(node, tree.Function)]
 
-    @property
+    @cached_property
     def commands(self) -> tuple[Node, ...]:
         """What it does when it is run: a script's top level, or its first function's body."""
         nodes = self.functions[0].body if self.header and self.functions else self.nodes

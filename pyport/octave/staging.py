@@ -8,7 +8,6 @@ from typing import Any, TypeAlias
 
 from pyport.core.errors import PyportError
 from pyport.core.files import cannot
-from pyport.octave.packing import to_bytes
 from pyport.octave.session import Octave
 from pyport.octave.source import MFile
 
@@ -23,7 +22,7 @@ class Copy:
 
     def __init__(self, octave: Octave, file: MFile, texts: list[str]) -> None:
         self._octave = octave
-        self._origin = to_bytes(file.path.parent.resolve().as_posix())
+        self._origin = file.path.parent.resolve().as_posix()
         self._code: Code = {}
         origins = [file.path.parent, Path()] if file.header else [file.path.parent]
         text = "\n".join(texts)
@@ -43,7 +42,7 @@ class Copy:
         names = tuple("*" if "/" in place else place.removesuffix(".m") for place in code)
         request = self._origin, names, job, arguments
         answer, spent = self._octave.request("confined", self.folder, *request, seconds=seconds)
-        return answer, float(spent)
+        return answer, spent
 
 
 def stage_data(root: Path, origins: list[Path], code: str, *, whole: bool = False) -> Path:

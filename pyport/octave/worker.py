@@ -12,7 +12,6 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from types import ModuleType
-from typing import Any
 
 from pyport.core.channel import Channel
 from pyport.core.children import remove_folder
@@ -29,7 +28,7 @@ _UNUSED = """
 def serve(parent: Channel) -> None:
     """Answer each request with (result, error).
 
-    A request is the arguments of pyport_request.m, then a folder to remove afterwards, if any.
+    A request, for pyport_request.m, comes with a folder to remove afterwards, if any.
     """
     confine(OCTAVE_MEMORY)
     home = Path(tempfile.mkdtemp(prefix="home"))
@@ -41,6 +40,8 @@ def serve(parent: Channel) -> None:
         _take_short_cuts()
     from oct2py import octave
 
+    from pyport.octave.packing import pack, unpack
+
     shutil.copytree(Path(__file__).parent / "m", home, dirs_exist_ok=True)
     write_stubs(home / "stubs")
     if short_cuts:
@@ -48,13 +49,13 @@ def serve(parent: Channel) -> None:
     gc.freeze()
     gc.enable()
     while True:
-        *request, used = parent.receive()
+        request, used = parent.receive()
         try:
-            result = octave.feval("pyport_request", *request, verbose=False)
+            result = unpack(*octave.feval("pyport_request", *pack(request), verbose=False).flat)
         except Exception as error:
             parent.send((None, str(error)))
         else:
-            parent.send((_plain(result), None))
+            parent.send((result, None))
         if used:  # only now has Octave left it
             remove_folder(used)
 
@@ -88,10 +89,3 @@ def _take_short_cuts() -> None:
     import numpy
 
     vars(numpy).update(f2py=_Unused("f2py"))  # SciPy asks for every name in NumPy
-
-
-def _plain(value: Any) -> Any:
-    """Cell arrays as lists, so that the receiver needs no oct2py to read them."""
-    if getattr(value, "dtype", None) == "object":
-        return [_plain(item) for item in value.ravel().tolist()]
-    return [_plain(item) for item in value] if isinstance(value, list) else value

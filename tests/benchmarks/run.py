@@ -27,9 +27,8 @@ from pyport.octave.install import octave_command, octave_environment
 HERE = Path(__file__).resolve().parent
 STUDENT = HERE.parent.parent / "docs/examples/student.py"
 # The alternatives get Octave as it comes, with all its BLAS threads.
-PLAIN = {
-    k: v for k, v in octave_environment().items() if not k.startswith(("OCT2PY", "OPENBLAS_NUM"))
-}
+OURS = ("OCT2PY", "OPENBLAS_NUM", "GLIBC")
+PLAIN = {k: v for k, v in octave_environment().items() if not k.startswith(OURS)}
 OCTAVE = [*octave_command(), "--norc", "--no-history"]
 NO_OCTAVE = {k: v for k, v in os.environ.items() if k != "OCTAVE_EXECUTABLE"} | {"PATH": ""}
 

@@ -26,6 +26,7 @@ def test_values_travel_exactly(octave, write):
         np.eye(2, dtype=bool),
     ]
     values += [np.array([[1 + 2j, -0.0]]), np.array([[3]], np.int32), np.array([[5e-324, np.nan]])]
+    values += [np.array([[0.1, -np.inf]], np.float32), np.full((1, 2, 2), 1j), np.ones((1, 1))]
     for value, run in zip(values, identity.run([Case("", (v,)) for v in values], 10), strict=True):
         np.testing.assert_array_equal(run.outputs[0], value, strict=True)
 
@@ -41,6 +42,11 @@ def test_trees_travel_exactly(octave, write):
     ]
     for value, run in zip(values, identity.run([Case("", (v,)) for v in values], 10), strict=True):
         assert identical(run.outputs[0], value)
+
+
+def test_empty_text_arrives_as_octave_writes_it(verdict, write):
+    file = write("f.m", function("y = strcmp(x, '') + 1;"))
+    assert verdict(file, lambda x: (x == "") + 1, "f('')").verdict == "match"
 
 
 def test_an_edited_file_never_runs_its_old_code(octave, write):

@@ -3,7 +3,7 @@ function lengths = pyport_accepts(name, count, cases, packed)
   % shortest start of that vector with which it succeeds; otherwise 1.
   lengths = cell(1, numel(cases));
   for k = 1:numel(cases)
-    args = pyport_unpack(cases{k});
+    args = cases{k};
     if packed
       lengths{k} = shortest(name, count, args, packed);
     else

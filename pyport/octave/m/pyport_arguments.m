@@ -4,7 +4,7 @@ function result = pyport_arguments(pyport_text)
   rand('state', 0);
   randn('state', 0);
   try
-    result = {pyport_pack(eval(['pyport_list(', char(pyport_text), ');'])), {}};
+    result = {eval(['pyport_list(', pyport_text, ');']), {}};
   catch err
     result = {{}, pyport_failure(err)};
   end

@@ -54,5 +54,5 @@ function calls = chosen(calls, large)
       calls(end + 1) = call;
     end
   end
-  calls = cellfun(@(call) {call{1}, pyport_pack(call{2})}, calls, 'UniformOutput', false);
+  calls = cellfun(@(call) call(1:2), calls, 'UniformOutput', false);
 end

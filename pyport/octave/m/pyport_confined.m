@@ -5,7 +5,7 @@ function result = pyport_confined(origin, names, job, args)
   clear('-functions', names{:});
   saved = path();
   started = cputime();
-  setenv('PYPORT_ORIGIN', char(origin));
+  setenv('PYPORT_ORIGIN', origin);
   setenv('PYPORT_COPY', strrep(pwd(), filesep(), '/'));
   unwind_protect
     answer = feval(['pyport_', job], args{:});

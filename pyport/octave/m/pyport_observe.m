@@ -12,9 +12,9 @@ function result = pyport_observe(name, count, cases, calls, places)
     clear('-functions'); % for their counters
     try
       if k <= numel(cases)
-        args = pyport_unpack(cases{k});
+        args = cases{k};
       else
-        args = eval(['listed(', char(calls{k - numel(cases)}), ')']);
+        args = eval(['listed(', calls{k - numel(cases)}, ')']);
       end
       for at = find(cellfun(@is_function_handle, args))
         args{at} = @(varargin) watched(at, args{at}, varargin{:});
@@ -25,7 +25,7 @@ function result = pyport_observe(name, count, cases, calls, places)
       break;
     end
   end
-  result = {double(pyport_note()), failure};
+  result = {pyport_note(), failure};
 end
 
 function values = listed(varargin)

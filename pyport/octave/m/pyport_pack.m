@@ -1,23 +1,22 @@
-function packed = pyport_pack(values)
-  % Each value as {class, size, contents}, since oct2py keeps neither class nor size.
-  packed = cell(1, numel(values));
-  for k = 1:numel(values)
-    value = values{k};
-    kind = class(value);
-    contents = [];
-    if isnumeric(value) || islogical(value) || ischar(value)
-      contents = double(full(value(:)));
-    elseif iscellstr(value) && numel(value) > 8 && all(cellfun('size', value, 1)(:) <= 1)
-      kind = 'texts'; % a cell for each is slow to send
-      contents = {cellfun('prodofsize', value), double([value{:}])};
-    elseif iscell(value)
-      contents = pyport_pack(value);
-    elseif isstruct(value) && isscalar(value)
-      contents = pyport_pack([fieldnames(value), struct2cell(value)]');
-    elseif isstruct(value)
-      kind = 'structs';
-      contents = pyport_pack(num2cell(value));
+function packed = pyport_pack(value)
+  % A value and all that is in it, breadth first: {classes, ranks, sizes, numbers}.
+  values = {value};
+  flat = classes = {};
+  while ~isempty(values)
+    kinds = cellfun('class', values, 'UniformOutput', false);
+    for k = find(strcmp(kinds, 'struct'))'
+      if isscalar(values{k})
+        values{k} = [fieldnames(values{k}), struct2cell(values{k})]';
+      else
+        kinds{k} = 'structs';
+        values{k} = num2cell(values{k});
+      end
     end
-    packed{k} = {kind, size(value), contents};
+    flat = [flat; values];
+    classes = [classes; kinds];
+    values = vertcat(cellindexmat(values(cellfun('isclass', values, 'cell')), ':'){:});
   end
+  sizes = cellfun(@size, flat, 'UniformOutput', false);
+  arrays = cellfun('isnumeric', flat) | cellfun('islogical', flat) | strcmp(classes, 'char');
+  packed = {sprintf('%s ', classes{:}), cellfun('numel', sizes), [sizes{:}], pyport_numbers(flat(arrays))};
 end

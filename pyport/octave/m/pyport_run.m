@@ -4,7 +4,7 @@ function results = pyport_run(name, count, cases, bounds, preset)
   here = pwd();
   results = cell(1, numel(cases));
   for k = 1:numel(cases)
-    [outputs, failure, trace] = deal({});
+    outputs = failure = trace = {};
     clear('-global');
     if ~isempty(preset)
       set_global(preset);
@@ -13,7 +13,7 @@ function results = pyport_run(name, count, cases, bounds, preset)
       pyport_trace('begin', bounds);
     end
     try
-      outputs = pyport_pack(pyport_call(name, count, pyport_unpack(cases{k})));
+      outputs = pyport_call(name, count, cases{k});
     catch err
       failure = pyport_failure(err);
     end

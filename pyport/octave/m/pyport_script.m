@@ -9,13 +9,13 @@ function result = pyport_script(bounds, limit, sizes)
   names = names(~strncmp(names, 'pyport_', 7) & ~strcmp(names, 'ans'));
   named = cellfun(@(name) {name, evalin('base', name)}, names, 'UniformOutput', false);
   evalin('base', 'clear -variables');
-  [named, shown] = deal(packed(named, limit), packed(pyport_shown(), limit));
+  [named, shown] = deal(within(named, limit), within(pyport_shown(), limit));
   result = {failure, named, shown, pyport_trace('take'), pyport_calls()};
 end
 
-function pairs = packed(pairs, limit)
+function pairs = within(pairs, limit)
   for k = 1:numel(pairs)
     value = pairs{k}(2);
-    pairs{k}{2} = pyport_pack(value(sizeof(value) <= 8 * limit && numel(value{1}) <= limit));
+    pairs{k}{2} = value(sizeof(value) <= 8 * limit && numel(value{1}) <= limit);
   end
 end

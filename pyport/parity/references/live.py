@@ -53,10 +53,11 @@ def _is_unfilled(file: MFile) -> bool:
         for node in tree.walk(*file.commands)
         if isinstance(node, tree.Assign) and {*map(tree.root, node.targets)} & {*file.outputs}
     ]
+    commands = set(file.commands)
     plain = [
         node.value
         for node in assigns
-        if node in file.commands and isinstance(node.targets[0], tree.Name) and not node.operator
+        if node in commands and isinstance(node.targets[0], tree.Name) and not node.operator
     ]
     changed = {name for statement in file.statements for name in statement.targets}
     copies = [
