@@ -88,4 +88,7 @@ def _words(name: str) -> list[str]:
 
 
 def _listed_together(a: str, b: str, groups: tuple[str, ...]) -> bool:
-    return any({a, b} <= set(group.split()) for group in groups)
+    """A plural that is not listed goes with its singular."""
+    homes = {name: group for group in groups for name in group.split()}
+    first, second = (homes.get(name) or homes.get(name.removesuffix("s")) for name in (a, b))
+    return first is not None and first == second

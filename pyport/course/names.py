@@ -12,17 +12,16 @@ SYNONYMS = Synonyms(
         "normalizedata norm featurenorm meannorm",
     ),
     variables=(
-        "x xs features feature data inputs design designmatrix xtrain xdata xmat xb xnorm samples "
-        "xnormal",
-        "y ys target targets labels label prices ytrain ydata ytrue actual outputs",
-        "theta thetas w weights weight params parameters beta coef coefs coeffs coefficients th "
-        "theta0 inittheta initialtheta thetainit w0 win winit",
+        "x feature data input design designmatrix xtrain xdata xmat xb xnorm sample xnormal",
+        "y target label price ytrain ydata ytrue actual output",
+        "theta w weight param parameter beta coef coeff coefficient th theta0 inittheta "
+        "initialtheta thetainit w0 win winit",
         "alpha lr rate learningrate eta step stepsize learnrate",
-        "iterations iters iter numiters numiter niters niter numiterations niterations epochs "
-        "nepochs numepochs steps nsteps numsteps maxiter maxiters",
+        "iteration iter numiter niter numiteration niteration epoch nepoch numepoch steps nstep "
+        "numstep maxiter",
         "lambda lam lmbda lamb lamda lmbd lmd lbd reg regparam regularization",
-        "mu mean means",
-        "sigma std stds",
+        "mu mean",
+        "sigma std",
         "jhistory history costs costhistory losses",
     ),
     filler=frozenset({"multi", "multivariate", "batch"}),

@@ -13,6 +13,7 @@ REDUCERS |= {"median", "cumsum", "cumprod", "sort", "argsort", "diff", "any", "a
 REDUCERS |= {"average", "nanmean", "nanstd", "nansum"}
 MAKERS = {"array", "asarray", "zeros", "ones", "empty", "full", "arange", "matrix"}
 MAKERS |= {"zeros_like", "ones_like", "empty_like", "full_like"}
+_ONE_OFF = {ast.Lt: ("<", "<="), ast.LtE: ("<=", "<"), ast.Gt: (">", ">="), ast.GtE: (">=", ">")}
 
 
 def std_divisor(node: ast.AST, code: Code) -> Edits:
@@ -106,9 +107,8 @@ def range_off_by_one(node: ast.AST, code: Code) -> Edits:
             ends: list[ast.expr | None] = [*bounds[1::-1]]
         case ast.Slice(lower, upper):
             ends = [upper, lower]
-        case ast.While(ast.Compare(left, [ast.Lt() | ast.LtE() as sign], [right])):
-            old, new = ("<", "<=") if isinstance(sign, ast.Lt) else ("<=", "<")
-            yield code.operator(left, right, old, new)
+        case ast.While(ast.Compare(left, [sign], [right])) if type(sign) in _ONE_OFF:
+            yield code.operator(left, right, *_ONE_OFF[type(sign)])
             return
         case _:
             return

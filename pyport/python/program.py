@@ -106,6 +106,9 @@ class Program:
         private, file = self.workspace.private, Path(self.script.file)
         package = _package(self.script)
         roots = [file.parent, *file.parents[len(package) : len(package) + 1], root or file.parent]
+        # An editor puts its project's folder on the path, where a package may lie beside this one.
+        above = file.parent.parent
+        roots += [above for name in self.script.imports if (above / name / "__init__.py").is_file()]
         own = [str(private.copy_of(folder)) for folder in dict.fromkeys(roots)]
         # `python -m` puts the working folder first on the path, and no result may depend on that.
         libraries = self.workspace.libraries

@@ -74,6 +74,7 @@ def faults(result):
         (DESCENT, ["    return w, history\n", ""], "missing output", 4),
         (DESCENT, NO_COPY, "changed argument", 5),
         (DESCENT, ["range(n)", "range(1, n)"], "range off by one", 7),
+        (DESCENT, ["for i in range(n):", "while n >= 0:\n        n -= 1"], "range off by one", 7),
         (DESCENT, ["cost(X, y, w)", "error @ error / (2 * len(y))"], "cost before the update", 11),
         (DESCENT, ["w -= alpha * slope", ONE_BY_ONE], "sequential update", 11),
         (

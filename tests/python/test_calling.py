@@ -34,6 +34,11 @@ def notebook(*cells, **layout):
             "sum((r @ w - t) ** 2 for r, t in zip(rows, y)) / 2 / n",
             "theta.ravel(), x, y.ravel(), x.shape[0]",
         ),
+        (
+            "prices, betas, samples",
+            "np.mean((samples @ betas - prices) ** 2) / 2",
+            "y.ravel(), theta.ravel(), x",
+        ),
         ("p, q, r", "np.mean((q @ p - r) ** 2) / 2", "theta.ravel(), x, y.ravel()"),
         (
             "X, *, y, verbose=False, theta",

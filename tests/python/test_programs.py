@@ -99,6 +99,7 @@ def test_a_doubt_ends_when_the_name_is_set_again(verdict, write):
         {"p.py": "from . import K", "__init__.py": "K = 2"},
         {"p.py": "from .k import K", "k.py": "K = 2"},
         {"p.py": "from work.k import K", "k.py": "K = 2"},
+        {"p.py": "from lib import K", "../lib/__init__.py": "K = 2"},
         {"p.py": "import sys\nsys.path.append('../lib')\nfrom k import *", "../lib/k.py": "K = 2"},
         {"p.py": "K = np.loadtxt('../data/k.txt')", "../data/k.txt": "2"},
         {"p.py": r"K = np.loadtxt('C:\\Users\\a\\k.txt')", "data/k.txt": "2"},
