@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from pyport.core.errors import PyportError
+from pyport.core.limits import FRAMES
 
 COMMANDS = ("parity", "show", "fit", "translate", "check", "record")
 
@@ -45,6 +46,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         if stop.name in ("SIGTERM", "SIGHUP"):  # tidy up as for Ctrl-C
             signal.signal(stop, signal.default_int_handler)
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
+    sys.setrecursionlimit(FRAMES)
     try:
         status: int = arguments.run(arguments)
         sys.stdout.flush()
@@ -56,6 +58,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _fail("interrupted", 130)
     except MemoryError:
         return _fail("out of memory; give it a smaller input, or more memory")
+    except RecursionError:
+        return _fail("the input is nested too deeply; split its longest expression into steps")
     except (PyportError, OSError) as error:
         return _fail(str(error))
 

@@ -253,3 +253,12 @@ def test_limits_are_stated(command, write, arguments, files):
         write(name, text)
     done = command(*arguments.split())
     assert done.returncode == 2 and "limit" in done.stderr
+
+
+@pytest.mark.parametrize(("terms", "status"), [(900, 0), (9000, 2)])
+def test_a_long_sum_is_shown_or_refused(command, write, terms, status):
+    write("f.m", "function y = f(x)\ny = x;\nend\n")
+    write("p.py", "def f(x):\n    return " + " + ".join(["x"] * terms))
+    done = command("show", "f.m", "p.py")
+    assert done.returncode == status
+    assert "split" in done.stderr if status else "x + x + x" in done.stdout

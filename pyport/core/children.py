@@ -20,6 +20,7 @@ from io import FileIO
 from typing import NoReturn
 
 from pyport.core.channel import Channel, Inbox, pipes
+from pyport.core.limits import FRAMES
 
 START_SECONDS = 120
 _ROOT = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
@@ -174,7 +175,7 @@ def _live(module: str, folder: str) -> NoReturn:
         finally:
             os._exit(0)
 
-    sys.setrecursionlimit(10_000)  # for `remove_folder`, after a loop of mkdir and chdir
+    sys.setrecursionlimit(FRAMES)
     os.write(1, _GREETING)
     parent = Channel((FileIO(os.dup(0)), FileIO(os.dup(1), "w")))
     null = os.open(os.devnull, os.O_RDWR)

@@ -14,6 +14,7 @@ MAX_SECONDS = 86_400
 OCTAVE_MEMORY = 4 << 30
 PORT_MEMORY = 2 << 30
 FILE_BYTES = 1 << 30
+FRAMES = 10_000  # `ast` recurses into each term of a sum, and `shutil` into each folder
 PATIENCE = 4  # seconds on the clock that one second of processor time may take
 _TICK = 0.02
 _GRACE = 0.1  # for `finally` blocks to run, before a limit rings again

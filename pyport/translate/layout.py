@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from ruff import find_ruff_bin
 
+from pyport.core.errors import PyportError
 from pyport.idioms.helpers import helpers_in, imports_in
 
 WIDTH = 88
@@ -59,7 +60,12 @@ def module(head: list[Line], functions: list[Line], script: list[Line]) -> str:
         draft.write_text("\n".join([*parts, _rendered(script)]), encoding="utf-8")
         for step in _RUFF_STEPS:
             command = [find_ruff_bin(), *step.split(), "--isolated", "--no-cache", draft.name]
-            subprocess.run(command, cwd=folder, capture_output=True, check=True)
+            done = subprocess.run(command, cwd=folder, capture_output=True)
+            if done.returncode:
+                raise PyportError(
+                    f"ruff, which lays the draft out, ended with status {done.returncode}; check "
+                    f"that {command[0]} runs\n{done.stderr.decode(errors='replace')}".strip()
+                )
         return draft.read_text(encoding="utf-8")
 
 

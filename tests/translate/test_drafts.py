@@ -5,6 +5,9 @@ import sys
 
 import pytest
 
+from pyport.core.errors import PyportError
+from pyport.translate import layout
+
 
 def inputs(m, n):
     """A is m by n, c is a column of m, r is a row of n, and k is whole."""
@@ -172,3 +175,9 @@ def test_comments_and_strings_stay_text(draft):
     help_text = '% """ \\N{x} \x0c\x1b 한 "'
     text = f'function y = f()\n{help_text}\n\n% a\x0cb\ny = [\'"""{{\\ 한\', "\\n"];\nend\n'
     assert_clean(draft(text, "", "").text)
+
+
+def test_a_ruff_that_fails_is_reported(monkeypatch):
+    monkeypatch.setattr(layout, "find_ruff_bin", lambda: sys.executable)
+    with pytest.raises(PyportError, match="ended with status 2; check that"):
+        layout.module([], [], [layout.Line("x = 1")])
