@@ -54,25 +54,31 @@ def parity(
     cases += [table_cases(role_of(name)[0], table, alpha, iterations) for name in FUNCTIONS]
     work = table.size + iterations * table.shape[1] * (1 + table.size / 1e4)
     seconds = min(60 + work / 1000, MAX_SECONDS)  # far more than it takes, unless it hangs
+    ports = [wholeChain, *(getattr(regression, name) for name in FUNCTIONS)]
+    options = Options(seconds, explain=False, evidence=trace, outputs=True)
     recorded = not find_octave()
     if not recorded:
-        with Octave() as octave:
-            references = [
-                from_cases(Function(octave, file), own, [], seconds, trace=trace and k > 0)
-                for k, (file, own) in enumerate(zip(files, cases, strict=True))
-            ]
-            engine = octave.engine
+        # Noise only widens what matches, and takes twice as long to measure as the answers do.
+        for noise in [True] if trace else [False, True]:
+            with Octave() as octave:
+                references = [
+                    from_cases(
+                        Function(octave, file), own, [], seconds, trace=trace and k > 0, noise=noise
+                    )
+                    for k, (file, own) in enumerate(zip(files, cases, strict=True))
+                ]
+            engine, results = octave.engine, check_ports(references, ports, options, SYNONYMS)
+            if all(result.verdict == "match" for result in results):
+                break
     elif (alpha, iterations) == (ALPHA, ITERATIONS) and np.array_equal(table, load(HOUSING)):
         engine, shipped = shipped_references(files, most=max(map(len, cases)))
         references = []
         for reference, own in zip(shipped, cases, strict=True):
             runs = [run if trace else replace(run, trace=()) for run in reference.runs[: len(own)]]
             references.append(replace(reference, runs=runs))
+        results = check_ports(references, ports, options, SYNONYMS)
     else:
         raise PyportError(f"{MISSING}. The shipped recording has only the course's own run")
-    ports = [wholeChain, *(getattr(regression, name) for name in FUNCTIONS)]
-    options = Options(seconds, explain=False, evidence=trace, outputs=True)
-    results = check_ports(references, ports, options, SYNONYMS)
     chain, *alone = (replace(result, port="pyport/regression.py") for result in results)
     if chain.verdict != "match" and all(result.verdict == "match" for result in alone):
         alone[1] = replace(chain, function=alone[1].function)  # a chain fails at its descent

@@ -88,4 +88,7 @@ def _take_short_cuts() -> None:
 
     import numpy
 
-    vars(numpy).update(f2py=_Unused("f2py"))  # SciPy asks for every name in NumPy
+    # SciPy asks for every name in NumPy.
+    vars(numpy).update(
+        {name: _Unused(name) for name in "f2py fft ma polynomial random testing".split()}
+    )

@@ -138,7 +138,13 @@ def evaluated(function: Function, calls: Sequence[str], seconds: float) -> list[
 
 
 def from_cases(
-    function: Function, cases: list[Case], extras: list[Case], seconds: float, *, trace: bool = True
+    function: Function,
+    cases: list[Case],
+    extras: list[Case],
+    seconds: float,
+    *,
+    trace: bool = True,
+    noise: bool = True,
 ) -> Reference:
     """Octave must answer each of `cases`. Of the `extras`, those that it rejects are dropped."""
     reference = replace(describe(function.file), solver=bool(function.habits.solvers))
@@ -158,7 +164,7 @@ def from_cases(
     traced = _traced(function, runs, patience) if trace else runs
     if traced is None:
         return replace(reference, failure=_failure(function.file, OctaveCause.NOT_REPEATABLE))
-    return replace(reference, runs=measure_noise(function, traced, patience))
+    return replace(reference, runs=measure_noise(function, traced, patience) if noise else traced)
 
 
 def with_derived(
