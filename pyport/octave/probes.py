@@ -54,8 +54,8 @@ def declaring(sites: range) -> str:
 def collector(sites: list[Site]) -> dict[str, str]:
     """The file of a function that takes what the probes have left, for pyport_trace."""
     slots = list(map(_slot, range(len(sites))))
-    body = f"seen = {{{'; '.join(slots)}}}; {' = '.join([*slots, _UNSEEN])};"
-    text = f"function seen = pyport_collect()\n{declaring(range(len(sites)))} {body}\nend\n"
+    taking = f"seen = {{{'; '.join(slots)}}};" + "".join(f"{slot} = {_UNSEEN};" for slot in slots)
+    text = f"function seen = pyport_collect()\n{declaring(range(len(sites)))}\n{taking}\nend\n"
     return {"pyport_collect.m": text}
 
 
