@@ -146,13 +146,11 @@ class Domain:
             return set()
         found, words = patterns_of(self.given), self.habits.words
         if self.kind == Kind.CHOICE:
-            return found & {Pattern.SYMMETRIC, Pattern.HOLLOW, Pattern.ONE_HOT}
+            return found & {Pattern.SYMMETRIC, Pattern.ONE_HOT}
         # Examples such as 1:5 are in order by accident, unless the code may count on it.
         needs_order = words & _NEEDING_ORDER or "diff" in words and "abs" not in words
         if "sort" in words or not (needs_order or _SORTED_NAME.fullmatch(self.name)):
             found -= {Pattern.ASCENDING, Pattern.DESCENDING}
-        if 2 not in self.habits.spelt_out:
-            found.discard(Pattern.EVEN_STEPS)
         return found - {Pattern.ONE_HOT}
 
     @property

@@ -9,10 +9,8 @@ from pyport.core.values import Array
 
 class Pattern(Enum):
     ONES_COLUMN = auto()
-    ONES_ROW = auto()
     SYMMETRIC = auto()
     DEFINITE = auto()
-    HOLLOW = auto()  # zeros on the diagonal
     UPPER = auto()
     LOWER = auto()
     ORTHONORMAL = auto()
@@ -25,10 +23,9 @@ class Pattern(Enum):
     ONE_HOT = auto()
     ASCENDING = auto()
     DESCENDING = auto()
-    EVEN_STEPS = auto()
 
 
-SQUARE = {Pattern.SYMMETRIC, Pattern.DEFINITE, Pattern.HOLLOW, Pattern.UPPER, Pattern.LOWER}
+SQUARE = {Pattern.SYMMETRIC, Pattern.DEFINITE, Pattern.UPPER, Pattern.LOWER}
 SUMS = {Pattern.COLUMN_SUMS: 0, Pattern.ROW_SUMS: 1}
 _NORMS = {Pattern.COLUMN_NORMS: 0, Pattern.ROW_NORMS: 1}
 CURVED = {Pattern.ORTHONORMAL, Pattern.STANDARD, *_NORMS}  # an average of two such arrays is none
@@ -59,7 +56,6 @@ def _of_vector(a: Array) -> set[Pattern]:
     holds = {
         Pattern.ASCENDING: (steps >= 0).all(),
         Pattern.DESCENDING: (steps < 0).all() and len(a) > 2,
-        Pattern.EVEN_STEPS: len(a) > 3 and _close(steps, steps[0]),
     }
     return {pattern for pattern, does in holds.items() if does}
 
@@ -68,7 +64,6 @@ def _of_table(a: Array) -> set[Pattern]:
     rows, columns = a.shape
     holds = {
         Pattern.ONES_COLUMN: (a[:, 0] == 1).all(),
-        Pattern.ONES_ROW: (a[0] == 1).all(),
         Pattern.ONE_HOT: np.isin(a, (0, 1)).all() and (a.sum(axis=1) == 1).all(),
     }
     if rows >= columns and _close(np.linalg.norm(a, axis=0), 1) and not np.isin(a, (0, 1)).all():
@@ -78,7 +73,6 @@ def _of_table(a: Array) -> set[Pattern]:
         holds |= {
             Pattern.SYMMETRIC: symmetric,
             Pattern.DEFINITE: symmetric and np.linalg.eigvalsh(a)[0] > -1e-9 * np.abs(a).max(),
-            Pattern.HOLLOW: not a.diagonal().any(),
             Pattern.UPPER: not np.tril(a, -1).any(),
             Pattern.LOWER: not np.triu(a, 1).any(),
         }
@@ -96,8 +90,6 @@ def imposed(patterns: set[Pattern], a: Array, random: np.random.Generator) -> Ar
     if patterns & {Pattern.CENTRED, Pattern.STANDARD}:
         a = a - a.mean(axis=0)
         a = a / a.std(axis=0, ddof=1) if Pattern.STANDARD in patterns else a
-    if Pattern.EVEN_STEPS in patterns:
-        a = a.flat[0] + abs(a.flat[1]) * np.arange(a.size).reshape(a.shape)
     if patterns & {Pattern.ASCENDING, Pattern.DESCENDING}:
         ordered = np.sort(a, axis=None)
         ordered[1:] += np.cumsum(np.diff(ordered) == 0)  # no two are equal
@@ -108,8 +100,6 @@ def imposed(patterns: set[Pattern], a: Array, random: np.random.Generator) -> Ar
         a = a / np.linalg.norm(a, axis=axis, keepdims=True) if pattern in patterns else a
     if Pattern.ONES_COLUMN in patterns:
         a[:, 0] = 1
-    if Pattern.ONES_ROW in patterns:
-        a[0] = 1
     return a
 
 
@@ -119,8 +109,7 @@ def _square(patterns: set[Pattern], a: Array) -> Array:
     elif Pattern.SYMMETRIC in patterns:
         a = np.triu(a) + np.triu(a, 1).T
     a = np.triu(a) if Pattern.UPPER in patterns else a
-    a = np.tril(a) if Pattern.LOWER in patterns else a
-    return a - np.diag(a.diagonal()) if Pattern.HOLLOW in patterns else a
+    return np.tril(a) if Pattern.LOWER in patterns else a
 
 
 def is_sound(a: Array, patterns: set[Pattern], *, mask: bool) -> bool:
