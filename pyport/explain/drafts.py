@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pyport.idioms.entry import Idiom
 from pyport.idioms.matching import repairs
-from pyport.idioms.slips import LOOSE, REWRITTEN
+from pyport.idioms.slips import LOOSE, WRITTEN_ANEW
 from pyport.python.edits import Code, Splice, last_name
 from pyport.python.scanner import assigned, names_in
 from pyport.python.source import Source, parse
@@ -25,7 +25,7 @@ class Edit(NamedTuple):
 
     @property
     def adds_a_line(self) -> bool:
-        return all(start == end and new.endswith("\n") for start, end, new in self.splices)
+        return all(splice.adds_a_line for splice in self.splices)
 
 
 Edits = tuple[Edit, ...]
@@ -103,6 +103,24 @@ class Drafts:
         blocks = (node.body for _, node in self._parts if isinstance(node, _BLOCKS))
         return next((block for block in blocks if statement in block), [])
 
+    def only_read_by(self, statements: Sequence[ast.stmt], but: list[str]) -> list[ast.stmt]:
+        """Earlier assignments to names that only these statements read, directly or not."""
+        function = next(top for _, top in self.nodes if statements[0] in ast.walk(top))
+        names = [node for node in ast.walk(function) if isinstance(node, ast.Name)]
+        gone = [getattr(statement, "value", statement) for statement in statements]
+        found: list[ast.stmt] = []
+        for statement in reversed(
+            [n for n in self._statements.values() if n in ast.walk(function)]
+        ):
+            if isinstance(statement, ast.Assign) and len(assigned(statement)) == 1:
+                [name], target = assigned(statement), statement.targets[0]
+                uses = {node for node in names if node.id == name} - {target}
+                within = {node for part in gone for node in ast.walk(part)}
+                if uses and uses <= within and name not in but and statement not in found:
+                    found.append(statement)
+                    gone.append(statement.value)
+        return found
+
     def is_in_a_loop(self, statement: ast.stmt) -> bool:
         loops = (node for _, node in self._parts if isinstance(node, ast.For | ast.While))
         return any(statement in ast.walk(loop) for loop in loops)
@@ -131,8 +149,10 @@ def splices_in(edits: Edits, file: str) -> list[Splice]:
     """A formula that is written anew takes the place of the earlier edits within it."""
     splices: list[Splice] = []
     for edit in (edit for edit in edits if edit.file == file):
-        for start, end, _ in edit.splices if edit.idiom is REWRITTEN else ():
-            splices = [s for s in splices if start == end or not start <= s.start <= end]
+        for start, end, _ in edit.splices if edit.idiom in WRITTEN_ANEW else ():
+            splices = [
+                s for s in splices if start == end or s.adds_a_line or not start <= s.start <= end
+            ]
         splices += edit.splices
     return splices
 

@@ -129,9 +129,9 @@ class _Inquiry:
         suspects += [site[:2] for site in parting.unconfirmed] if parting else []
         left_out = examiner.calls[0].left_out if examiner.writes else ()
         start = own_parameters(examiner.drafts, examiner.search, left_out)
-        mender = Mender(examiner.drafts, examiner, self._seconds)
+        mender = Mender(examiner.drafts, examiner, self._seconds, self._rewrites)
         loosely = not (parting and _is_late(parting))
-        mending = mender.mend(*suspects, start=start, loosely=loosely, rewrites=self._rewrites)
+        mending = mender.mend(*suspects, start=start, loosely=loosely)
         if mending.left and examiner.put_fitting_cases_first(mending.edits):
             mending = mender.mend(*suspects, start=mending.edits, loosely=False)
         left = list(self._left(mending, placed, result))

@@ -21,7 +21,7 @@ from pyport.idioms.slips import (
     MISSING_OUTPUT,
     OUTPUT_ORDER,
     REMOVED,
-    REWRITTEN,
+    WRITTEN_ANEW,
 )
 
 BUDGET = 400  # runs on a small case, in one port's search
@@ -29,7 +29,7 @@ DEPTH = 3  # edits that may be needed together to remove one flaw
 WITNESSES = 3  # cases on which a flaw must be gone
 
 _OF_PLACES = (PortCause.MISSING_OUTPUT, PortCause.OUTPUT_ORDER)
-_PROVED_BY_RUNNING = (REMOVED, MISSING_IMPORT, REWRITTEN)  # if the port gets past the line
+_PROVED_BY_RUNNING = {REMOVED, MISSING_IMPORT, *WRITTEN_ANEW}  # if the port gets past the line
 
 Spot = tuple[str, int]  # a file of the port, and a line
 
@@ -87,30 +87,27 @@ class Mending(NamedTuple):
 
 
 class Mender:
-    def __init__(self, drafts: Drafts, examiner: Examiner, seconds: float) -> None:
-        self._drafts, self._examiner = drafts, examiner
+    """It turns to `rewrites` only when all else has failed."""
+
+    def __init__(
+        self, drafts: Drafts, examiner: Examiner, seconds: float, rewrites: Rewrites = lambda *_: ()
+    ) -> None:
+        self._drafts, self._examiner, self._rewrites = drafts, examiner, rewrites
         self._standings: dict[tuple[frozenset[Edit], int], Standing | None] = {}
         self._spent = 0.0
         self._deadline = time.process_time() + seconds  # for a port that is slow out of all measure
         self._suspects: list[Spot] = []
         self._loosely = True
 
-    def mend(
-        self,
-        *suspects: Spot | None,
-        start: Edits = (),
-        loosely: bool = True,
-        rewrites: Rewrites = lambda *_: (),
-    ) -> Mending:
-        """Edits on the suspect lines come first, and `rewrites` only when all else has failed.
-        Those of `start` are made before any is tried.
+    def mend(self, *suspects: Spot | None, start: Edits = (), loosely: bool = True) -> Mending:
+        """Edits on the suspect lines come first. Those of `start` are made before any is tried.
 
         Unless `loosely`, no formula is changed until the catalogue has explained a wrong value.
         """
         self._suspects, self._loosely = [*filter(None, suspects)] or [("", 0)], loosely
         kept, self._spent = start, 0
         while (case := self._failing(kept)) is not None:
-            if not (more := self._advance(kept, case) or self._rewrite(kept, case, rewrites)):
+            if not (more := self._advance(kept, case) or self._rewrite(kept, case)):
                 break
             kept += more
             self._loosely |= more[-1].idiom in IDIOMS and more[-1].idiom is not MISSING_COPY
@@ -153,12 +150,12 @@ class Mender:
                     return min(found, key=lambda edits: len(found[edits].flaws))
         return ()
 
-    def _rewrite(self, kept: Edits, case: int, rewrites: Rewrites) -> Edits:
+    def _rewrite(self, kept: Edits, case: int) -> Edits:
         before = self._standing(kept, case)
         if not before or time.process_time() > self._deadline:
             return ()
         self._spent = 0
-        steps = ((edit,) for edit in rewrites(kept, case, before) if edit not in kept)
+        steps = ((edit,) for edit in self._rewrites(kept, case, before) if edit not in kept)
         for step, now in self._tried(kept, steps, case):
             if self._removes_a_flaw(kept, step, case, before, now):
                 return step
@@ -177,30 +174,39 @@ class Mender:
     def _removes_a_flaw(
         self, kept: Edits, more: Edits, case: int, before: Standing, now: Standing
     ) -> bool:
-        if before.crash and all(edit.idiom in _PROVED_BY_RUNNING for edit in more):
-            spot = before.crash.file, before.crash.line
-            gets_past = not now.crash or (now.crash.file, now.crash.line) != spot
+        if before.crash and _gets_past(before.crash, now.crash, {edit.idiom for edit in more}):
             matched = self._examiner.cases[: self._examiner.cases.index(case)]
-            return gets_past and self._failing(kept + more) not in matched
+            return self._failing(kept + more) not in matched
         if now.crash or not (gone := before.flaws.keys() - now.flaws.keys()):
             return False
         copies = all(before.flaws[flaw].cause is PortCause.CHANGED_ARGUMENT for flaw in gone)
         # To spoil the values may leave an argument alone; a copy may leave them unreturned.
         if copies and (now.error > before.error or more[-1].idiom is not MISSING_COPY):
             return False
+        return self._is_borne_out(kept, more, case, gone) and self._drafts.is_sound(kept + more)
+
+    def _is_borne_out(self, kept: Edits, more: Edits, case: int, gone: set[str]) -> bool:
+        """Whether one of these flaws is gone on the next cases too, and none is new."""
         cases, loose = self._examiner.cases, any(edit.idiom in LOOSE for edit in more)
-        for other in cases[: cases.index(case) + WITNESSES]:
+        needed, excuses = min(cases.index(case) + WITNESSES, len(cases)), 0 if loose else 2
+        before, now = self._standing(kept, case), self._standing(kept + more, case)
+        for other in cases:
             then, after = self._standing(kept, other), self._standing(kept + more, other)
-            if not then or not after:
+            if not (before and now and then and after):
                 return False
-            if then.crash and then.crash == after.crash and not loose:
-                continue  # another fault hides this one there
-            if before.crash and not then.crash and not now.flaws.keys() <= then.flaws.keys():
-                return False  # it fails only at some sizes, and now gives wrong numbers there
-            gone -= after.flaws.keys()
             if not then.crash and not after.flaws.keys() <= then.flaws.keys():
                 return False
-        return bool(gone) and self._drafts.is_sound(kept + more)
+            if before.crash and not then.crash and not now.flaws.keys() <= then.flaws.keys():
+                return False  # it fails only at some sizes, and now gives wrong numbers there
+            is_hidden = then.crash and then.crash == after.crash and not loose
+            if is_hidden or gone - after.flaws.keys():
+                gone = gone if is_hidden else gone - after.flaws.keys()
+                needed -= 1
+            else:  # a second fault may show in the same output there, as integers make it
+                excuses -= 1
+            if not needed or excuses < 0:
+                break
+        return not needed
 
     def _steps(
         self, made: Edits, case: int, standing: Standing, base: Edits
@@ -269,6 +275,13 @@ class Mender:
                     lost = [finding for finding in lost if finding.cause not in _OF_PLACES] or lost
                 return tuple(lost)
         return ()
+
+
+def _gets_past(crash: Finding, later: Finding | None, idioms: set[Idiom]) -> bool:
+    """Whether it is proof enough of these repairs that the port now runs on."""
+    if later is None:
+        return idioms <= {GLOBAL, *_PROVED_BY_RUNNING}
+    return idioms <= _PROVED_BY_RUNNING and (later.file, later.line) != (crash.file, crash.line)
 
 
 def _grouped(edits: list[Edit]) -> list[Edits]:

@@ -5,8 +5,9 @@ value from the values there.
 """
 
 import ast
+import re
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import islice
 from typing import TypeGuard
@@ -19,9 +20,9 @@ from pyport.explain.drafts import Edit, Edits, splices_in
 from pyport.explain.examining import PEEK, FunctionExaminer
 from pyport.explain.formulas import Goal, Scope, formula, value_of
 from pyport.explain.mending import WITNESSES, Spot
-from pyport.idioms.entry import Idiom
-from pyport.idioms.slips import MISSING_OUTPUT, REWRITTEN, numpy_import
-from pyport.python.edits import Splice
+from pyport.idioms.entry import Idiom, filled
+from pyport.idioms.slips import MISSING_OUTPUT, REWRITTEN, UNROLLED, numpy_import
+from pyport.python.edits import Splice, last_name
 from pyport.python.scanner import assigned, names_in
 
 MAX_PIECES = 5  # of the old formula, that a new one may use
@@ -48,6 +49,7 @@ class Writer:
         self._reference = examiner.bench.reference
         self._trace = self._reference.runs[case].trace
         self._file = examiner.subject.definitions[0][0]
+        self._helpers = {getattr(node, "name", "") for _, node in examiner.subject.definitions}
 
     def supplied(self, function: ast.FunctionDef, output: str, variable: str) -> list[Splice]:
         """Statements that give the variable this output: from the arguments, or pass by pass."""
@@ -69,7 +71,9 @@ class Writer:
         if loops and sites:
             scopes = self._scopes(self._file, in_each_pass)
             wanted = _traced(sites[0], first=True, like="0")
-            if text := self._by_steps(scopes, [], sites[0], wanted):
+            calls = [n for n in ast.walk(loops[-1]) if isinstance(n, ast.Call)]
+            parts = [self._text(self._file, n) for n in calls if last_name(n.func) in self._helpers]
+            if text := self._by_steps(scopes, parts, sites[0], wanted):
                 return numpy_import(code, text) + in_each_pass(text)
         return []
 
@@ -88,8 +92,7 @@ class Writer:
             case _:
                 return
         # A blank is the student's to fill, and to go round a helper would leave its fault in place.
-        own = {getattr(node, "name", "") for _, node in self._examiner.subject.definitions}
-        if not names_in(value) or names_in(value) & own:
+        if not names_in(value) or names_in(value) & self._helpers:
             return
         code, function = self._drafts.codes[file], self._examiner.subject.definitions[0][1]
         repeated = self._drafts.is_in_a_loop(statement) or statement not in ast.walk(function)
@@ -99,10 +102,10 @@ class Writer:
             wanted = _operand(wanted, variable, _INVERSES[type(statement.op)])
         scopes = self._scopes(file, partial(code.replace, value), REWRITTEN)
         if text := self._by_steps(scopes, self._pieces(file, value), site, wanted):
-            splices = numpy_import(code, text) + code.replace(value, text)
+            splices = code.replace(value, text)
             if isinstance(statement, ast.Assign) and text == variable:  # it was right already
                 splices = [Splice(*code.lines(statement), "")]
-            yield Edit(REWRITTEN, file, statement.lineno, tuple(splices))
+            yield self._edit(file, [statement], splices)
 
     def _unrolled(self, statement: ast.stmt) -> list[_Store]:
         """If it sets one numbered element of an array, all those in its block that do."""
@@ -111,18 +114,28 @@ class Writer:
         return stores if statement in stores and stores[1:] else []
 
     def _rolled_up(self, file: str, stores: list[_Store], site: Site) -> Iterator[Edit]:
-        """One statement for the whole array, in place of those."""
+        """One statement for the whole array, in place of those: a new value, or else a step."""
         code, [variable] = self._drafts.codes[file], assigned(stores[0])
 
         def whole(text: str) -> list[Splice]:
             rest = [Splice(*code.lines(store), "") for store in stores[1:]]
             return rest + code.replace(stores[0], f"{variable} = {text}")
 
-        wanted = _traced(site, first=self._drafts.is_in_a_loop(stores[0]), like="")
-        scopes = self._scopes(file, whole, REWRITTEN)
-        if text := self._by_steps(scopes, self._pieces(file, stores[0].value), site, wanted):
-            splices = numpy_import(code, text) + whole(text)
-            yield Edit(REWRITTEN, file, stores[-1].lineno, tuple(splices))
+        value = _traced(site, first=self._drafts.is_in_a_loop(stores[0]), like="")
+        step = _operand(value, variable, _INVERSES[ast.Sub])
+        scopes, parts = self._scopes(file, whole, REWRITTEN), self._pieces(file, stores[0].value)
+        for wanted, form in ((value, "_"), (step, f"{variable} - _")):
+            if text := self._by_steps(scopes, parts, site, wanted):
+                yield self._edit(file, stores, whole(filled(form, {"_": text})))
+
+    def _edit(self, file: str, old: Sequence[ast.stmt], splices: list[Splice]) -> Edit:
+        """With the import that the new code needs, and without the lines that only the old read."""
+        code, new = self._drafts.codes[file], splices[-1].new
+        written = " ".join(s.new for s in [*splices_in(self._made, file), *splices])
+        unread = self._drafts.only_read_by(old, but=re.findall(r"\w+", written))
+        dropped = [Splice(*code.lines(statement), "") for statement in unread]
+        idiom = UNROLLED if old[1:] else REWRITTEN
+        return Edit(idiom, file, old[-1].lineno, (*numpy_import(code, new), *dropped, *splices))
 
     def _pieces(self, file: str, value: ast.expr) -> list[str]:
         pieces = (n for n in ast.walk(value) if isinstance(n, ast.BinOp | ast.Call | ast.Subscript))

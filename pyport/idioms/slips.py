@@ -2,7 +2,7 @@
 
 import ast
 import re
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 
@@ -69,8 +69,6 @@ def numpy_import(code: Code, new: str = "np.") -> list[Splice]:
 
 
 def cost_before_update(node: ast.AST, code: Code) -> Edits:
-    if isinstance(node, ast.Return) and isinstance(node.value, ast.Tuple):
-        yield code.follow(node.value.elts[-1], "[1:]")  # a history may have the last cost too
     if not isinstance(node, ast.For | ast.While):
         return
     known: dict[str, str] = {}  # what the loop has worked out so far, as expressions
@@ -84,6 +82,15 @@ def cost_before_update(node: ast.AST, code: Code) -> Edits:
             afresh = {name: text for name, text in known.items() if name not in assigned(statement)}
             for text in (code.text(statement), filled(code.text(statement), afresh)):
                 yield code.moved(statement, end, code.indent(statement), text)
+
+
+def extra_first_element(node: ast.AST, code: Code) -> Edits:
+    match node:
+        case ast.FunctionDef(body=[*body, ast.Return(ast.Tuple(values) | ast.List(values))]):
+            for statement, value in product(body, values):
+                if isinstance(statement, ast.Assign) and {*assigned(statement)} & names_in(value):
+                    start = code.span(statement)[0]  # the line to blame is where it is made
+                    yield [Splice(start, start, ""), *code.follow(value, "[1:]")]
 
 
 def sequential_update(node: ast.AST, code: Code) -> Edits:
@@ -240,6 +247,11 @@ SLIPS = [
         edit=cost_before_update,
     ),
     Idiom(
+        "extra first element",
+        "Octave's has one element for each pass; this has one more before them.",
+        edit=extra_first_element,
+    ),
+    Idiom(
         "sequential update",
         "Octave works out every new element from the old values; here later elements see the new.",
         edit=sequential_update,
@@ -281,6 +293,10 @@ SLIPS = [
 
 # These take more than a look at one node: explain/ makes their edits.
 REWRITTEN = Idiom("wrong formula", "This line does not work out what Octave's does.")
+UNROLLED = Idiom(
+    "fixed size", "Elements are set one by one, by number, so it works only for that many."
+)
+WRITTEN_ANEW = {REWRITTEN, UNROLLED}
 OUTPUT_ORDER = Idiom("output order", "The outputs must come back in Octave's order.")
 MISSING_OUTPUT = Idiom(
     "missing output",

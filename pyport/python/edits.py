@@ -12,6 +12,10 @@ class Splice(NamedTuple):
     end: int
     new: str
 
+    @property
+    def adds_a_line(self) -> bool:
+        return self.start == self.end and self.new.endswith("\n")
+
 
 class Overlap(Exception):
     """Two splices change the same text."""

@@ -124,11 +124,14 @@ def _key(change: Change, hunk: str) -> str:
 
 
 def _readable(change: Change) -> list[str]:
-    return [
-        line
-        for place, marked in change.readable
-        for line in (f"In cell {place.cell}, line {place.cell_line}:", *_split(marked))
-    ]
+    """Lines that follow one another share a heading."""
+    lines, following = [], None
+    for place, marked in change.readable:
+        if (place.cell, place.cell_line) != following:
+            lines.append(f"In cell {place.cell}, line {place.cell_line}:")
+        lines += _split(marked)
+        following = place.cell, place.cell_line + 1
+    return lines
 
 
 def _inert(line: str) -> str:

@@ -98,7 +98,7 @@ def faults(result):
         (DESCENT, ["X.T @ error", "X[:, :3].T @ error"], "fixed size", 9),
         (DESCENT, ["slope = X", "slope = np.array([0, 0, 0]) + X"], "fixed size", 9),
         (NORMALIZE, ["X.mean(axis=0)", "np.zeros(X.ndim) + X.mean(0)"], "fixed size", 3),
-        (DESCENT, ["= []", "= [cost(X, y, w)]"], "cost before the update", 12),
+        (DESCENT, ["= []", "= [cost(X, y, w)]"], "extra first element", 6),
         (
             NORMALIZE,
             ["    return", "    zero = 0\n    return", ", mu,", ", zero,"],
@@ -183,9 +183,36 @@ def test_a_wrong_line_is_written_anew(judged, code, edits, line, new):
 
 
 def test_elements_that_are_updated_by_number_become_one_statement(judged):
-    both = "w[0] -= alpha * slope[0]\n        w[1] -= alpha * slope[1]"
-    result = judged(DESCENT, ["w -= alpha * slope", both])
-    assert result.python_line == 11 and result.fix.count("\n+ ") == 1
+    both = "first = error @ X[:, 0]\n        w[0] -= alpha * first / len(y)\n"
+    both += "        w[1] -= alpha * np.mean(error * X[:, 1])"
+    result = judged(DESCENT, ["slope = X.T @ error / len(y)\n        w -= alpha * slope", both])
+    assert (result.cause, result.python_line) == ("fixed size", 11)
+    assert result.fix.count("\n+ ") == 1 and "-        first =" in result.fix
+
+
+def test_a_fault_that_only_integers_show_does_not_hide_the_divisor(judged):
+    call = "\nnormalize(np.arange(8).reshape(4, 2) ** 2)\n"
+    stored = "Z = X.copy()\n    Z[:] = (X - mu) / sigma\n    return Z, mu, sigma" + call
+    result = judged(NORMALIZE, [*DIVISOR, "return (X - mu) / sigma, mu, sigma", stored])
+    assert faults(result) == {"std divisor": [4], "integer array": [5]} and result.fix
+
+
+def test_a_global_that_crashes_it_hides_no_other_fault(judged):
+    rows = "slope = sum(X[k] * error[k] for k in range(m)) / m"
+    program = "as np; m = 97; y = np.ones((m, 1))"
+    edits = ["slope = X.T @ error / len(y)", rows, "as np", program, *BLANK_COST]
+    assert faults(judged(DESCENT, edits)) == {"uses a global": [9], "wrong value": [3]}
+
+
+def test_a_port_on_lists_gets_its_lines_and_a_history(judged):
+    program = (
+        "    return w\ngradient_descent([[1.0, 2], [1, 5], [1, 3]], [1.0, 2, 4], [0.5, 1], 0.1, 3)"
+    )
+    edits = [*NO_COPY, "X @ theta", "np.dot(X, theta)", "X @ w", "np.dot(X, w)", "X.T @ error"]
+    edits += ["np.dot(error, X)", "w -= alpha * slope", "w[:] = w - alpha * slope"]
+    result = judged(DESCENT, [*edits, "history.append", "print", "    return w, history", program])
+    assert faults(result).keys() == {"missing output", "changed argument"}
+    assert "append(cost(X, y, w))" in result.fix
 
 
 def test_a_helper_in_a_file_of_its_name_is_imported(judged, write):

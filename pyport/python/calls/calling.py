@@ -65,9 +65,7 @@ def call_once(
         if style is Style.INTEGERS and argument.is_array:
             form = form._replace(dtype="int64")
         python = python_value(argument, value, form)
-        if style is Style.READ_ONLY and isinstance(python, np.ndarray):
-            python.flags.writeable = False
-        return python
+        return _read_only(python) if style is Style.READ_ONLY else python
 
     if call.expression:
         values = {name: handed(name, Form()) for name in given}
@@ -89,6 +87,20 @@ def call_once(
     before = copy.deepcopy(passed)
     answer = subject.function(*positional, **keywords)
     return answer, [name for name in passed if not _equal(before[name], passed[name])]
+
+
+class _ReadOnlyList(list[Any]):
+    def __setitem__(self, *_: Any) -> None:
+        raise ValueError("read-only")
+
+    def __deepcopy__(self, _: object) -> list[Any]:
+        return list(self)
+
+
+def _read_only(value: Any) -> Any:
+    if isinstance(value, np.ndarray):
+        value.flags.writeable = False
+    return _ReadOnlyList(map(_read_only, value)) if isinstance(value, list) else value
 
 
 def _evaluated(
