@@ -71,11 +71,10 @@ def parity(
             if all(result.verdict == "match" for result in results):
                 break
     elif (alpha, iterations) == (ALPHA, ITERATIONS) and np.array_equal(table, load(HOUSING)):
-        engine, shipped = shipped_references(files, most=max(map(len, cases)))
-        references = []
-        for reference, own in zip(shipped, cases, strict=True):
-            runs = [run if trace else replace(run, trace=()) for run in reference.runs[: len(own)]]
-            references.append(replace(reference, runs=runs))
+        engine, shipped = shipped_references(files, max(map(len, cases)), trace=trace)
+        references = [
+            replace(r, runs=r.runs[: len(own)]) for r, own in zip(shipped, cases, strict=True)
+        ]
         results = check_ports(references, ports, options, SYNONYMS)
     else:
         raise PyportError(f"{MISSING}. The shipped recording has only the course's own run")

@@ -36,9 +36,11 @@ def is_shipped(file: MFile) -> bool:
     return digest(file) in {reference.digest for reference in recording.read(SHIPPED, most=1)[1]}
 
 
-def shipped_references(files: list[MFile], most: int | None = None) -> tuple[str, list[Reference]]:
+def shipped_references(
+    files: list[MFile], most: int | None = None, *, trace: bool = True
+) -> tuple[str, list[Reference]]:
     """The recorded runs of these files, provided that they are the very files recorded."""
-    engine, references = recording.read(SHIPPED, most)
+    engine, references = recording.read(SHIPPED, most, trace=trace)
     recorded = {reference.digest: reference for reference in references}
     found = []
     for file in files:

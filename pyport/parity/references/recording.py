@@ -117,14 +117,14 @@ def is_recording(path: Path) -> bool:
         return False
 
 
-def read(path: Path, most: int | None = None) -> tuple[str, list[Reference]]:
+def read(path: Path, most: int | None = None, *, trace: bool = True) -> tuple[str, list[Reference]]:
     """The engine's name, and the references: the functions, then the scripts.
 
     Only the first `most` cases of each are read.
     """
     try:
         with path.open("rb") as file, zipfile.ZipFile(file) as archive:
-            return _read(path, archive, most)
+            return _read(path, archive, most, trace)
     except (FileNotFoundError, PermissionError) as error:
         raise cannot("read", path, error) from None
     except PyportError:
@@ -136,7 +136,9 @@ def read(path: Path, most: int | None = None) -> tuple[str, list[Reference]]:
         ) from None
 
 
-def _read(path: Path, archive: zipfile.ZipFile, most: int | None) -> tuple[str, list[Reference]]:
+def _read(
+    path: Path, archive: zipfile.ZipFile, most: int | None, trace: bool
+) -> tuple[str, list[Reference]]:
     too_large = PyportError(f"{path} is over {_LIMITS}; record a smaller script")
     members = archive.infolist()
     if _too_large(sum(member.file_size for member in members), len(members), 0):
@@ -152,7 +154,9 @@ def _read(path: Path, archive: zipfile.ZipFile, most: int | None) -> tuple[str, 
     for saved in functions + scripts:
         saved["cases"] = saved["cases"][:most]
     cases = [case for saved in functions + scripts for case in saved["cases"]]
-    if _too_large(0, 0, sum(arrays(case["steps"]).size // 5 for case in cases)):
+    for case in () if trace else cases:
+        case["steps"] = None
+    if trace and _too_large(0, 0, sum(arrays(case["steps"]).size // 5 for case in cases)):
         raise too_large
     references = [_reference(saved, arrays) for saved in functions]
     _require(all(reference.name.isidentifier() for reference in references))
@@ -219,7 +223,8 @@ def _run(case: dict[str, Any], arrays: Arrays) -> Run:
     shapes = [value.shape if isinstance(value, np.ndarray) else (1, 1) for value in outputs]
     _require(not noise or [array.shape for array in noise] == shapes)
     sites = [_site(*site) for site in case["sites"]]
-    trace = PackedTrace(sites, arrays(case["steps"]), arrays(case["numbers"]))
+    steps = case["steps"]
+    trace = () if steps is None else PackedTrace(sites, arrays(steps), arrays(case["numbers"]))
     breaks = Structure[case["breaks"].upper()] if case.get("breaks") else None
     given = Case(str(case["label"]), tuple(arguments), bool(case.get("derived")), breaks)
     return Run(given, outputs, None, trace, noise)
