@@ -9,6 +9,7 @@ from pyport.core.values import Array
 
 class Pattern(Enum):
     ONES_COLUMN = auto()
+    ONES_ROW = auto()
     SYMMETRIC = auto()
     DEFINITE = auto()
     UPPER = auto()
@@ -64,6 +65,7 @@ def _of_table(a: Array) -> set[Pattern]:
     rows, columns = a.shape
     holds = {
         Pattern.ONES_COLUMN: (a[:, 0] == 1).all(),
+        Pattern.ONES_ROW: (a[0] == 1).all(),
         Pattern.ONE_HOT: np.isin(a, (0, 1)).all() and (a.sum(axis=1) == 1).all(),
     }
     if rows >= columns and _close(np.linalg.norm(a, axis=0), 1) and not np.isin(a, (0, 1)).all():
@@ -100,6 +102,8 @@ def imposed(patterns: set[Pattern], a: Array, random: np.random.Generator) -> Ar
         a = a / np.linalg.norm(a, axis=axis, keepdims=True) if pattern in patterns else a
     if Pattern.ONES_COLUMN in patterns:
         a[:, 0] = 1
+    if Pattern.ONES_ROW in patterns:
+        a[0] = 1
     return a
 
 
