@@ -220,6 +220,14 @@ def test_a_trace_is_bounded_and_keeps_the_last_pass(octave, write):
     ]
 
 
+@pytest.mark.parametrize("leaving", ["cd ..", "cd ..; clear -functions"])
+def test_a_trace_goes_on_in_another_folder(octave, write, leaving):
+    for count in (1, 2):
+        body = f"{leaving}\nfor i = 1:2\n{'y = i; ' * count}\nend"
+        [run] = Function(octave, MFile(write("f.m", function(body)))).trace([case("", 1)], 10)
+        assert [step.turn for step in run.trace] == [1] * count + [2] * count
+
+
 def test_a_call_may_load_a_file_from_the_working_folder(command, write):
     write("table.txt", "1 2\n3 5\n"), write("ref/f.m", "function y = f(x)\n  y = 2 * x;\nend\n")
     write("p.py", "def f(x):\n    return 2 * x\n")

@@ -1,22 +1,23 @@
 function result = pyport_trace(action, bounds)
   % Keep what the probes have seen, once for each pass of the outer loop.
   % bounds is [budget, cost], which runs.py explains.
-  persistent turn limits spent passes waiting bytes steps values
+  persistent collect turn limits spent passes waiting bytes steps values
   switch action
     case 'pass' % passes wait, to be sifted in batches: Octave is slow at doing a little at a time
-      bytes += sizeof(passes{++waiting} = pyport_collect());
+      bytes += sizeof(passes{++waiting} = collect());
       last = turn++;
       if waiting < 500 && bytes < 8e6
         return
       end
     case 'begin'
       mlock();
+      collect = @pyport_collect; % the code may leave the folder that has its file
       turn = spent = waiting = bytes = 0;
       limits = bounds;
       passes = steps = values = {};
       return
     otherwise % 'leave' the loop, or 'take' the trace
-      passes{++waiting} = pyport_collect();
+      passes{++waiting} = collect();
       last = turn;
       turn = 0;
   end
