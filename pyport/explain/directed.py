@@ -7,7 +7,7 @@ from pyport.core.calls import Call
 from pyport.core.causes import PortCause
 from pyport.explain.drafts import Edit, Edits
 from pyport.explain.examining import FunctionExaminer
-from pyport.explain.inputs import imported, own_data, own_sizes
+from pyport.explain.inputs import imported, in_order, own_data, own_sizes
 from pyport.explain.mending import Standing
 from pyport.explain.outputs import holders, reordered, return_line, returned, returned_too, returns
 from pyport.explain.writing import Writer
@@ -31,6 +31,7 @@ class Director(FunctionExaminer):
         if (crash := standing.crash) and crash.cause is PortCause.MISSING_GLOBAL:
             yield from imported(self.drafts, crash.file, crash.line or 0, crash.facts["name"])
         if facts.keys() - _OF_OUTPUTS:
+            yield from in_order(self.drafts, self.search)
             yield from own_data(self.drafts, self.search)
             yield from own_sizes(self.drafts, self.search)
         if PortCause.CHANGED_ARGUMENT in facts:

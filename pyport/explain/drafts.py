@@ -71,10 +71,20 @@ class Drafts:
             and not isinstance(part, ast.Name | ast.Constant)
         ]
 
+    def splices(self, edits: Edits, file: str) -> list[Splice]:
+        """A formula that is written anew takes the place of the earlier edits within it."""
+        splices: list[Splice] = []
+        for edit in (edit for edit in edits if edit.file == file):
+            for start, end, _ in edit.splices if edit.idiom in WRITTEN_ANEW else ():
+                within = range(start, end + 1) if start < end else ()
+                splices = [s for s in splices if s.adds_a_line or s.start not in within]
+            splices += edit.splices
+        return _carried(splices, self.codes[file])
+
     def texts(self, edits: Edits) -> dict[str, str]:
         """The whole code of each file that changes. Raises Overlap."""
         files = sorted({edit.file for edit in edits})
-        return {f: Code(self.sources[f].code).apply(splices_in(edits, f)) for f in files}
+        return {f: Code(self.sources[f].code).apply(self.splices(edits, f)) for f in files}
 
     def trees(self, edits: Edits, *, every: bool = False) -> dict[str, ast.Module]:
         """Fresh trees of the nodes and imports of each file that changes, or of `every` file.
@@ -83,7 +93,7 @@ class Drafts:
         """
         trees = {}
         for file, code in self.codes.items():
-            if (splices := splices_in(edits, file)) or every:
+            if (splices := self.splices(edits, file)) or every:
                 trees[file] = parse(code.apply(splices))
                 if origins := code.origins(splices):
                     _renumber(trees[file], origins)
@@ -145,15 +155,14 @@ def _edit(idiom: Idiom, file: str, node: ast.AST, splices: list[Splice], code: C
     return Edit(idiom, file, line, tuple(splices), habit)
 
 
-def splices_in(edits: Edits, file: str) -> list[Splice]:
-    """A formula that is written anew takes the place of the earlier edits within it."""
-    splices: list[Splice] = []
-    for edit in (edit for edit in edits if edit.file == file):
-        for start, end, _ in edit.splices if edit.idiom in WRITTEN_ANEW else ():
-            splices = [
-                s for s in splices if start == end or s.adds_a_line or not start <= s.start <= end
-            ]
-        splices += edit.splices
+def _carried(splices: list[Splice], code: Code) -> list[Splice]:
+    """A line that moves takes the edits within it along."""
+    for start, end, _ in [splice for splice in splices if not splice.new]:
+        inner = [s for s in splices if start < s.start and s.end < end]
+        old = code.bytes[start:end].decode().strip()
+        if inner and any(old in splice.new for splice in splices):
+            new = code.between(start, end, inner).strip()
+            splices = [s._replace(new=s.new.replace(old, new)) for s in splices if s not in inner]
     return splices
 
 

@@ -9,7 +9,7 @@ from itertools import islice, zip_longest
 from pathlib import Path
 
 from pyport.core.assessment import Nearness
-from pyport.core.calls import Basis, Call
+from pyport.core.calls import Basis, Call, Ones
 from pyport.core.causes import PortCause
 from pyport.core.explanation import Evidence, Explanation, Fault, Lead, Lesson, Parting, Place
 from pyport.core.findings import Finding
@@ -25,6 +25,7 @@ from pyport.explain.pairing import Pairing
 from pyport.explain.parting import first_parting
 from pyport.explain.patches import changes
 from pyport.explain.places import octave_place
+from pyport.explain.tracks import without_ones
 from pyport.explain.writing import Writer
 from pyport.idioms.matching import CONVENTIONS, MISSING_COPY
 from pyport.idioms.slips import GLOBAL, MISSING_ARGUMENT, MISSING_IMPORT, MISSING_OUTPUT, REWRITTEN
@@ -138,7 +139,7 @@ class _Inquiry:
         # Outputs that are missing are one fault, even if some of them can be supplied.
         absent = any(fault.findings[0].cause is PortCause.MISSING_OUTPUT for fault in left)
         cures = [c for c in mending.cures if not (absent and c.edits[0].idiom is MISSING_OUTPUT)]
-        faults = [self._cured(cure, mending, parting) for cure in cures]
+        faults = [self._cured(cure, mending, result.case) for cure in cures]
         faults = sorted(faults + left, key=lambda fault: _precedence(fault, placed, result))
         explanation = replace(placed, faults=tuple(faults))
         if cures and placed.python not in faults[0].lines:
@@ -184,6 +185,12 @@ class _Inquiry:
     def _pairing(self, edits: Edits, case: int, turns: set[int] | None = None) -> Pairing:
         traced, assessment = self._examiner.trace(edits, case, turns=turns)
         run, names = self._reference.runs[case], list(assessment.differences)
+        padded = [
+            p.argument for p in self._examiner.call(edits).passed if p.form.ones is Ones.ADDED
+        ]
+        for argument, table in zip(self._bench.arguments, run.case.arguments, strict=False):
+            if argument.name in padded:
+                traced = traced._replace(steps=[without_ones(s, table) for s in traced.steps])
         for finding in assessment.findings:
             names = finding.facts["order"] if finding.cause is PortCause.OUTPUT_ORDER else names
         whole = len(traced.returned()) >= len(names)  # else they come back in one list or dict
@@ -191,17 +198,20 @@ class _Inquiry:
         octave = [step for step in run.trace if step.turn in turns] if turns else run.trace
         return Pairing(octave, traced, self._bench.synonyms, outputs, run.case.arguments)
 
-    def _cured(self, cure: Cure, mending: Mending, parting: Parting | None) -> Fault:
+    def _cured(self, cure: Cure, mending: Mending, case: int) -> Fault:
         idiom = cure.edits[0].idiom
         spots = [(edit.file, edit.line) for edit in cure.edits]
         changed = any(finding.cause is PortCause.CHANGED_ARGUMENT for finding in cure.findings)
-        if changed and cure.edits[0].adds_a_line:  # which is no line to blame
-            others = tuple(edit for edit in mending.edits if edit not in cure.edits)
-            spots[0] = self._examiner.writer(others, self._examiner.cases[0]) or spots[0]
+        for k, edit in enumerate(cure.edits):
+            if changed and edit.adds_a_line:  # which is no line to blame
+                rest = tuple(other for other in mending.edits if other != edit)
+                spots[k] = self._examiner.writer(rest, self._examiner.cases[0]) or spots[k]
+        # A new formula may go round a wrong line, so what the traces say still holds.
+        others = tuple(edit for edit in mending.edits if edit not in cure.edits)
+        traced = self._parting(others, case) if idiom is REWRITTEN else None
+        spots[:0] = [traced.origin[:2]] if traced else []
         lines = tuple(self._place(spot) for spot in dict.fromkeys(spots))
         lesson = Lesson(idiom.name, idiom.note, idiom in CONVENTIONS, idiom in _MEANS)
-        # A new formula may make up for a wrong input, so what the traces say of those still holds.
-        traced = parting if idiom is REWRITTEN and parting and parting.origin[:2] in spots else None
         return Fault(lines, self._octave(spots[0]), cure.findings, lesson, traced)
 
     def _left(self, mending: Mending, placed: Explanation, result: Result) -> Iterator[Fault]:

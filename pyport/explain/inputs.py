@@ -4,7 +4,7 @@ import ast
 import builtins
 import numbers
 from collections.abc import Iterator
-from itertools import compress, product
+from itertools import chain, compress, product
 from pathlib import Path
 
 import numpy as np
@@ -13,9 +13,9 @@ from pyport.core.compare import as_numbers
 from pyport.core.names import axis_named
 from pyport.core.values import arrays_in
 from pyport.explain.drafts import Drafts, Edit, Edits
-from pyport.idioms.slips import FIXED_SIZE, GLOBAL, MISSING_ARGUMENT, MISSING_IMPORT
+from pyport.idioms.slips import ARGUMENT_ORDER, FIXED_SIZE, GLOBAL, MISSING_ARGUMENT, MISSING_IMPORT
 from pyport.python.calls.search import Search
-from pyport.python.edits import Splice
+from pyport.python.edits import Splice, last_name
 from pyport.python.reach import Global
 from pyport.python.subject import Definition
 
@@ -74,6 +74,19 @@ def imported(drafts: Drafts, file: str, line: int, name: str) -> Iterator[Edit]:
     }
     for statement in compress(ways, ways.values()) if file in drafts.codes else ():
         yield Edit(MISSING_IMPORT, file, line, tuple(drafts.codes[file].importing(statement)))
+
+
+def in_order(drafts: Drafts, search: Search) -> Iterator[Edit]:
+    """Where a helper is passed its own parameters' names in another order, put them in its own."""
+    definitions = search.subject.definitions
+    wanted = {getattr(f, "name", ""): [p.arg for p in f.args.args] for _, f in definitions}
+    for file, function in definitions:
+        code = drafts.codes[file]
+        for call in (node for node in ast.walk(function) if isinstance(node, ast.Call)):
+            given, names = list(map(code.text, call.args)), wanted.get(last_name(call.func), [])
+            if given != names and sorted(given) == sorted(names):
+                splices = chain(*map(code.replace, call.args, names))
+                yield Edit(ARGUMENT_ORDER, file, call.lineno, tuple(splices))
 
 
 def _sizes(function: Definition, first_axis: int) -> list[str]:

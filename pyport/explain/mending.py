@@ -279,7 +279,7 @@ class Mender:
 
 def _gets_past(crash: Finding, later: Finding | None, idioms: set[Idiom]) -> bool:
     """Whether it is proof enough of these repairs that the port now runs on."""
-    if later is None:
+    if later is None or later.facts.get("lines", []) > crash.facts.get("lines", [math.inf]):
         return idioms <= {GLOBAL, *_PROVED_BY_RUNNING}
     return idioms <= _PROVED_BY_RUNNING and (later.file, later.line) != (crash.file, crash.line)
 

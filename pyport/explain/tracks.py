@@ -6,7 +6,7 @@ import numpy as np
 
 from pyport.core.compare import TOLERANCE, Difference, Expected, same_size
 from pyport.core.runs import Site, Step
-from pyport.core.values import largest
+from pyport.core.values import Value, largest
 
 Track = dict[int, Step]  # by pass
 
@@ -28,6 +28,13 @@ def is_blank(step: Step) -> bool:
 
 def is_placeholder(track: Track) -> bool:
     return all(map(is_blank, track.values()))
+
+
+def without_ones(step: Step, table: Value) -> Step:
+    """Less what belongs to a column of ones that the port's program puts before this table."""
+    if step.value is None or step.shape[-1:] != (np.shape(table)[1] + 1,):  # type: ignore[arg-type]
+        return step
+    return step._replace(shape=step.value[..., 1:].shape, value=step.value[..., 1:])
 
 
 def facing_steps(octave: Track, python: Track) -> list[tuple[Step, Step]]:

@@ -16,7 +16,7 @@ import numpy as np
 
 from pyport.core.runs import Run, Site
 from pyport.core.values import Array, Value
-from pyport.explain.drafts import Edit, Edits, splices_in
+from pyport.explain.drafts import Edit, Edits
 from pyport.explain.examining import PEEK, FunctionExaminer
 from pyport.explain.formulas import Goal, Scope, formula, value_of
 from pyport.explain.mending import WITNESSES, Spot
@@ -130,19 +130,19 @@ class Writer:
 
     def _edit(self, file: str, old: Sequence[ast.stmt], splices: list[Splice]) -> Edit:
         """With the import that the new code needs, and without the lines that only the old read."""
-        code, new = self._drafts.codes[file], splices[-1].new
-        written = " ".join(s.new for s in [*splices_in(self._made, file), *splices])
+        code = self._drafts.codes[file]
+        edit = Edit(UNROLLED if old[1:] else REWRITTEN, file, old[-1].lineno, tuple(splices))
+        written = " ".join(splice.new for splice in self._drafts.splices((*self._made, edit), file))
         unread = self._drafts.only_read_by(old, but=re.findall(r"\w+", written))
         dropped = [Splice(*code.lines(statement), "") for statement in unread]
-        idiom = UNROLLED if old[1:] else REWRITTEN
-        return Edit(idiom, file, old[-1].lineno, (*numpy_import(code, new), *dropped, *splices))
+        return edit._replace(splices=(*numpy_import(code, splices[-1].new), *dropped, *splices))
 
     def _pieces(self, file: str, value: ast.expr) -> list[str]:
         pieces = (n for n in ast.walk(value) if isinstance(n, ast.BinOp | ast.Call | ast.Subscript))
         return [self._text(file, node) for node in islice(pieces, MAX_PIECES)]
 
     def _text(self, file: str, node: ast.expr) -> str:
-        return f"({self._drafts.codes[file].text(node, splices_in(self._made, file))})"
+        return f"({self._drafts.codes[file].text(node, self._drafts.splices(self._made, file))})"
 
     def _scopes(self, file: str, hole: _Hole, idiom: Idiom = MISSING_OUTPUT) -> dict[int, Scope]:
         """On each case that comes as far as the hole."""

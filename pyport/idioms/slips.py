@@ -298,6 +298,9 @@ UNROLLED = Idiom(
 )
 WRITTEN_ANEW = {REWRITTEN, UNROLLED}
 OUTPUT_ORDER = Idiom("output order", "The outputs must come back in Octave's order.")
+ARGUMENT_ORDER = Idiom(
+    "argument order", "Arguments go by position, whatever their names; these are out of order."
+)
 MISSING_OUTPUT = Idiom(
     "missing output",
     "Octave hands back every output in its first line; Python, only what `return` lists.",

@@ -66,7 +66,8 @@ def hinted(result: Result, trial: Trial, other: Trial) -> Result:
     forms = [passed.form for passed in other.call.passed]
     # To work along the wrong axis is also to be right for the transposed table.
     only_turned = all(form.holder is Holder.ARRAY and form.ones is Ones.OCTAVES for form in forms)
-    if other.failing is not None or only_turned and trial.nearness is not Nearness.FAILED:
+    ran_as_guessed = trial.call.basis is Basis.GUESSED and trial.nearness is not Nearness.FAILED
+    if other.failing is not None or only_turned and ran_as_guessed:
         return replace(result, verdict="differ", findings=(*result.findings, hint))
     return replace(result, verdict="unchecked", findings=(hint, *trial.findings))
 

@@ -36,8 +36,10 @@ class Code:
         return start, self.starts[node.end_lineno - 1] + node.end_col_offset
 
     def text(self, node: ast.expr | ast.stmt, splices: Iterable[Splice] = ()) -> str:
-        """With those of the splices that lie within it."""
-        start, end = self.span(node)
+        return self.between(*self.span(node), splices)
+
+    def between(self, start: int, end: int, splices: Iterable[Splice]) -> str:
+        """With those of the splices that lie there."""
         text = self.bytes[start:end].decode()
         own = [
             Splice(a - start, b - start, new) for a, b, new in splices if start <= a and b <= end

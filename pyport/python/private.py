@@ -162,9 +162,10 @@ class Private:
         self._fetched.add(copy)
 
     def _borrow(self, copy: Path) -> None:
-        name = PureWindowsPath(copy.name).name
+        parts = PureWindowsPath(copy.name).parts or ("",)  # its author may have used backslashes
+        places = [self.original_of(copy.parent).joinpath(*parts)]
         with suppress(OSError, ValueError):
-            found = next((f / name for f in self._spare if (f / name).is_file()), None)
+            found = next(filter(Path.is_file, places + [f / parts[-1] for f in self._spare]), None)
             if found and not copy.exists() and not self.original_of(copy).exists():
                 copy.parent.mkdir(parents=True, exist_ok=True)
                 self._copy(found, copy)

@@ -92,6 +92,7 @@ def faults(result):
         (DESCENT, ["/ len(y)\n", "/ m\n"], "missing global", 9),
         (DESCENT, ["import numpy as np", "import math"], "missing global", 5),
         (DESCENT, ["np.array(", "array("], "missing global", 5),
+        (DESCENT, ["cost(X, y, w)", "cost(y, X, w)", "theta", "w"], "argument order", 11),
         (DESCENT, ["w -= ", "w += "], "wrong formula", 10),
         (NORMALIZE, ["ddof=1", "ddof=1, dtype='float32'"], "single precision", 4),
         (DESCENT, [NO_COPY[0], "np.zeros_like(theta)"], "argument ignored", 5),
@@ -195,6 +196,21 @@ def test_a_fault_that_only_integers_show_does_not_hide_the_divisor(judged):
     stored = "Z = X.copy()\n    Z[:] = (X - mu) / sigma\n    return Z, mu, sigma" + call
     result = judged(NORMALIZE, [*DIVISOR, "return (X - mu) / sigma, mu, sigma", stored])
     assert faults(result) == {"std divisor": [4], "integer array": [5]} and result.fix
+
+
+def test_a_line_that_moves_takes_its_repair_along(judged):
+    early = "history[i] = np.array([cost(X, y, w)])\n        error = X"
+    edits = ["= []", "= np.zeros(n)", "        history.append(cost(X, y, w))\n", ""]
+    result = judged(DESCENT, [*edits, "error = X", early])
+    assert faults(result) == {"removed from NumPy": [8], "cost before the update": [8]}
+    assert result.fix
+
+
+def test_a_column_of_ones_that_the_program_adds_is_no_parting(judged):
+    program = "Z = X.copy()\n    Z[:, 1:] = (X - mu)[:, 1:] / sigma[1:]\n    return Z, mu, sigma\n"
+    program += "normalize(np.array([[1, 2, 9.5], [1, 5, 3], [1, 4, 4], [1, 0, 1]]))"
+    result = judged(NORMALIZE, [*DIVISOR, "return (X - mu) / sigma, mu, sigma", program])
+    assert "first part at sigma" in result.message and faults(result) == {"std divisor": [4]}
 
 
 def test_a_global_that_crashes_it_hides_no_other_fault(judged):

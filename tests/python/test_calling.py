@@ -357,3 +357,10 @@ def test_a_form_in_which_a_faulty_port_runs_is_offered(verdict, write):
     assert result.verdict == "unchecked" and "--as 'normalize(pd.DataFrame(x))'" in result.message
     given = verdict("meanNormalization", port, call_as="normalize(pd.DataFrame(x))")
     assert given.cause == "std divisor"
+
+
+def test_a_caller_that_passes_arguments_against_their_names_gets_no_function_blamed(verdict, write):
+    code = "def cost(theta, X, y):\n    d = np.dot(X, theta) - y\n    return d @ d / (2 * len(X))\n"
+    result = verdict("computeCostMulti", write("p.py", f"{NP}{DATA}{code}cost(X, y, w)\n"))
+    assert (result.verdict, result.cause) == ("unchecked", "form of call")
+    assert "--as 'cost(theta.ravel(), x, y.ravel())'" in result.message

@@ -103,6 +103,7 @@ def test_a_doubt_ends_when_the_name_is_set_again(verdict, write):
         {"p.py": "import sys\nsys.path.append('../lib')\nfrom k import *", "../lib/k.py": "K = 2"},
         {"p.py": "K = np.loadtxt('../data/k.txt')", "../data/k.txt": "2"},
         {"p.py": r"K = np.loadtxt('C:\\Users\\a\\k.txt')", "data/k.txt": "2"},
+        {"p.py": r"K = np.loadtxt('..\\given\\k.txt')", "../given/k.txt": "2"},
         {"p.py": "try:\n    import absent\nexcept ImportError:\n    K = 2"},
     ],
 )

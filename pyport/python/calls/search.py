@@ -75,7 +75,7 @@ class Search:
         if trial.hangs or crashed and not trial.findings[0].facts.get("of_form"):
             return None
         if trial.call.basis is not Basis.GUESSED:
-            return self._with_ones(trial.call) if crashed else None
+            return self._but_for_a_slip(trial)
         calls = []
         if trial.nearness < Nearness.RIGHT_NUMBERS:
             calls += held_calls(first, arguments, Holder.MATRIX) + laid_out_calls(first, arguments)
@@ -92,11 +92,20 @@ class Search:
                 nearest = other
         return nearest
 
-    def _with_ones(self, call: Call) -> Trial | None:
-        """A program may pass a table without its column of ones by mistake, and so fail."""
-        forms = {p.argument: p.form._replace(ones=Ones.OCTAVES) for p in call.passed}
-        trials = self._trials({with_forms(call, forms)} - {call})
-        return next((trial for trial in trials if trial.nearness >= Nearness.RIGHT_NUMBERS), None)
+    def _but_for_a_slip(self, failing: Trial) -> Trial | None:
+        """A program may forget a table's ones, or pass its arguments against their names."""
+        call, arguments, calls = failing.call, self.bench.arguments, []
+        if failing.nearness is Nearness.FAILED:
+            forms = {p.argument: p.form._replace(ones=Ones.OCTAVES) for p in call.passed}
+            calls.append(with_forms(call, forms))
+        by_name = bindings(signature(self.subject.function), arguments, self.bench.synonyms)
+        if call.basis is Basis.OBSERVED and not by_name[1:]:
+            order = [passed.argument for passed in call.passed]
+            plain = plain_calls(self.subject.name, by_name, arguments)
+            calls += [c for c in plain if [passed.argument for passed in c.passed] != order]
+        trials = self._trials(other for other in calls if other != call)
+        enough = max(Nearness.RIGHT_NUMBERS, failing.nearness + 1)
+        return next((trial for trial in trials if trial.nearness >= enough), None)
 
     def _ranked(self, calls: list[Call]) -> list[Trial]:
         trials = []
