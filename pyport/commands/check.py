@@ -11,8 +11,8 @@ from pyport.commands.output import (
     add_json,
     progress,
     say,
+    say_json,
     say_report,
-    to_json,
     warm_up,
     write,
 )
@@ -108,7 +108,7 @@ def run(args: Namespace) -> int:
         _write_files(report, args)
     finally:  # a sheet that is open in Excel cannot be replaced; that must not cost the results
         if args.json:
-            say(to_json(report.as_json()))
+            say_json(report.as_json())
         else:
             say_report(report)
     if outputs and not args.json:

@@ -7,7 +7,7 @@ from itertools import chain
 from pathlib import Path
 
 from pyport.commands.choices import add_choices, choices
-from pyport.commands.output import add_json, progress, say, to_json
+from pyport.commands.output import add_json, progress, say, say_json
 from pyport.core.errors import PyportError
 from pyport.core.files import PLOT_SUFFIXES, check_output
 from pyport.course.files import DATA
@@ -78,7 +78,7 @@ def run(args: Namespace) -> int:
         answer = result.as_json() | table.selection.as_json() | {"predictions": predictions}
         if every:
             answer["epochs"] = [{"epoch": k, "theta": t.tolist()} for k, t in result.epochs(every)]
-        say(to_json(answer))
+        say_json(answer)
         if not (result.converged and result.outlook.unique):
             print("\n".join(remarks(result)), file=sys.stderr)
         return 0

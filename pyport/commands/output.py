@@ -31,8 +31,9 @@ def add_json(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON and nothing else")
 
 
-def to_json(value: object) -> str:
-    return json.dumps(value, indent=2, allow_nan=False)
+def say_json(value: object) -> None:
+    json.dump(value, sys.stdout, indent=2, allow_nan=False)
+    print()
 
 
 def say(text: str) -> None:

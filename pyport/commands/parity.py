@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from pyport.commands.choices import add_choices, choices
-from pyport.commands.output import add_json, say, to_json, warm_up
+from pyport.commands.output import add_json, say, say_json, warm_up
 from pyport.course.files import HOUSING
 from pyport.course.lessons import LESSONS
 
@@ -52,7 +52,7 @@ def run(args: Namespace) -> int:
     )
     report = parity_report(outcome)
     if args.json:
-        say(to_json(report.as_json() | outcome.selection.as_json()))
+        say_json(report.as_json() | outcome.selection.as_json())
     else:
         taken = selection_lines(outcome.selection) if args.file else []
         say("\n".join([*taken, parity_text(outcome)]))

@@ -1,6 +1,5 @@
 """Put a program's routines together as a draft, or as a student's skeleton."""
 
-import sys
 import textwrap
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -23,15 +22,7 @@ class Draft(NamedTuple):
 def written(
     program: Program, seen: Observations, references: Sequence[Reference], *, blank: bool = False
 ) -> Draft:
-    limit = sys.getrecursionlimit()
-    sys.setrecursionlimit(limit + 20_000)  # `ast` recurses into each term of a sum
-    try:
-        return _written(program, seen, {r.name: described(r) for r in references}, blank)
-    finally:
-        sys.setrecursionlimit(limit)
-
-
-def _written(program: Program, seen: Observations, shapes: dict[str, str], blank: bool) -> Draft:
+    shapes = {reference.name: described(reference) for reference in references}
     bodies, main = program.translate(seen), program.main
     named = [routine for routine in bodies if routine.node]
     functions, script = [], []

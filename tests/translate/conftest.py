@@ -1,9 +1,11 @@
 import copy
+import sys
 import warnings
 
 import numpy as np
 import pytest
 
+from pyport.core.limits import FRAMES
 from pyport.core.runs import Case
 from pyport.core.values import Cell
 from pyport.octave.calls import Function
@@ -35,6 +37,14 @@ def assert_same(ours, theirs, message):
     elif np.size(theirs) or np.size(ours):
         ours, theirs = np.squeeze(ours) * 1.0, np.squeeze(theirs) * 1.0
         np.testing.assert_allclose(ours, theirs, 1e-9, 1e-9, err_msg=message, strict=True)
+
+
+@pytest.fixture(scope="module", autouse=True)
+def stack_of_the_command():
+    before = sys.getrecursionlimit()
+    sys.setrecursionlimit(FRAMES)
+    yield
+    sys.setrecursionlimit(before)
 
 
 @pytest.fixture(scope="session")
