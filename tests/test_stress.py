@@ -262,3 +262,16 @@ def test_a_long_sum_is_shown_or_refused(command, write, terms, status):
     done = command("show", "f.m", "p.py")
     assert done.returncode == status
     assert "split" in done.stderr if status else "x + x + x" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ('{"cells": [{"cell_type": "code", "source": "' + "1," * 600_000 + '"}]}', "move its data"),
+        ("[" * 100_000, "save it again"),
+    ],
+    ids=["long", "deep"],
+)
+def test_an_odd_notebook_is_refused(command, write, text, advice):
+    done = command("check", EARLIER, write("p.ipynb", text))
+    assert done.returncode == 2 and advice in done.stderr

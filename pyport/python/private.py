@@ -25,6 +25,7 @@ class Action(Enum):
     WRITE = auto()
     PROGRAM = auto()
     NETWORK = auto()
+    READ = auto()  # of more than can be copied
 
 
 class Refused(PermissionError):
@@ -147,18 +148,23 @@ class Private:
         if folder and (original := self.original_of(folder)) != folder:
             with self._working(), suppress(OSError):
                 for name in ("", *os.listdir(original)):
-                    self._fetch(folder / name)
+                    with suppress(Refused):  # a video beside the port must not stop a listing
+                        self._fetch(folder / name)
 
     def _fetch(self, copy: Path) -> None:
         """Copy a file, or make a folder, once: what the port deletes stays deleted."""
         if copy in self._fetched or (original := self.original_of(copy)) == copy:
             return
         self._fetch(copy.parent)
-        with suppress(OSError, ValueError):
+        try:
             if original.is_dir():
                 copy.mkdir(parents=True, exist_ok=True)
             elif original.is_file():
                 self._copy(original, copy)
+        except Refused:  # if the file only seemed absent, the port would be blamed
+            raise
+        except (OSError, ValueError):
+            pass
         self._fetched.add(copy)
 
     def _borrow(self, copy: Path) -> None:
@@ -172,9 +178,10 @@ class Private:
                 self._borrowed.append(copy)
 
     def _copy(self, original: Path, copy: Path) -> None:
-        if (size := original.stat().st_size) <= self._budget:
-            self._budget -= size
-            shutil.copyfile(original, copy)
+        if (size := original.stat().st_size) > self._budget:
+            raise Refused(Action.READ)
+        self._budget -= size
+        shutil.copyfile(original, copy)
 
     @contextmanager
     def _working(self) -> Iterator[None]:

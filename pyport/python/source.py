@@ -10,7 +10,7 @@ from typing import NamedTuple, Self
 
 from pyport.core.errors import PyportError
 from pyport.core.explanation import Place
-from pyport.core.files import line_of, plain_lines, read_text
+from pyport.core.files import MAX_CODE_BYTES, line_of, plain_lines, read_text
 from pyport.python.magics import MAGIC, cell_as_python, line_as_python
 
 MAX_NOTEBOOK_BYTES = 100_000_000
@@ -49,6 +49,8 @@ class Source:
         notebook = path.suffix == ".ipynb"
         self.cells = _cells(path, raw) if notebook else [Cell(0, _ended(plain_lines(raw)))]
         self.text = "".join(cell.text for cell in self.cells)  # as the user sees it
+        if notebook and len(self.text) > MAX_CODE_BYTES:
+            raise PyportError(f"{path} has over 1 MB of code, the limit; move its data to a file")
         self.code = ""  # the same lines, less those that are not Python
         for cell in self.cells:
             self.code += self._runnable(cell.text, notebook)
@@ -127,5 +129,5 @@ def _cells(path: Path, raw: str) -> list[Cell]:
             for number, cell in enumerate(json.loads(plain_lines(raw))["cells"], 1)
             if cell["cell_type"] == "code"
         ]
-    except (ValueError, KeyError, TypeError):
+    except (ValueError, KeyError, TypeError, RecursionError):
         raise PyportError(f"{path} is not a notebook; save it again from Jupyter") from None

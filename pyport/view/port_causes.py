@@ -24,6 +24,7 @@ _ACTIONS = {
     Action.WRITE: "changes a file outside its own folder",
     Action.PROGRAM: "starts another program",
     Action.NETWORK: "uses the network",
+    Action.READ: "reads over 1 GB of files",
 }
 _STRUCTURES = {
     Structure.ONES: ("assumes ones", "that the table's first column is all ones"),

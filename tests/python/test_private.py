@@ -71,6 +71,21 @@ def test_the_rest_is_refused(verdict, write, work, tmp_path, code):
     assert contents(tmp_path) == before
 
 
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        ("open('big.bin', 'rb').read(1)", ("unchecked", "refused")),
+        ("X = X * os.path.exists('big.bin')", ("unchecked", "refused")),
+        ("assert 'keep.txt' in os.listdir()", ("match", None)),
+    ],
+)
+def test_a_file_too_large_to_copy_costs_no_blame(verdict, write, work, code, expected):
+    with (work / "big.bin").open("wb") as file:
+        file.truncate(2 * 10**9)  # a hole, which takes no space
+    result = verdict("computeCostMulti", write("work/a.py", HEAD + COST.format("    " + code)))
+    assert (result.verdict, result.cause) == expected
+
+
 def test_nothing_reaches_the_network(verdict, write):
     with socket.create_server(("127.0.0.1", 0)) as server:
         address = server.getsockname()
