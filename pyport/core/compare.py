@@ -54,7 +54,7 @@ def as_numbers(value: Any) -> Array | None:
         array = np.asarray(value)
         if array.dtype == object and all(isinstance(v, numbers.Number) for v in array.flat):
             array = array.astype(float)
-    except (ValueError, TypeError, OverflowError):
+    except (ValueError, TypeError, OverflowError, MemoryError):
         return None
     if array.dtype.kind not in "biufc":
         return None

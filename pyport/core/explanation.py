@@ -41,9 +41,7 @@ class Lead(Enum):
     ITSELF = auto()
     PASSED_ON = auto()  # the lines between do no arithmetic
     STOPS = auto()  # it ends the loop before Octave's ends
-    GUARDS = auto()  # it is a test that keeps the other line from running
     FIRST_RUN = auto()  # it runs for the first time in that pass
-    UNSTEADY = auto()  # its value was the same in every pass before
 
 
 class Parting(NamedTuple):

@@ -8,7 +8,7 @@ from pyport.core.compare import Difference, same_size
 from pyport.core.explanation import Lead, Parting
 from pyport.core.runs import Site, SiteKind, Step
 from pyport.explain.pairing import Pairing
-from pyport.explain.tracks import alike, compare_steps, facing_steps, is_blank, tracks
+from pyport.explain.tracks import alike, compare_steps, facing_steps, tracks
 from pyport.python.source import Source
 from pyport.python.tracing import Traced
 
@@ -35,11 +35,11 @@ def first_parting(
     order = {id(step): k for k, step in enumerate(python.steps)}
     source, theirs, ours, difference = min(found, key=lambda f: (order[id(f[0])], order[id(f[2])]))
     turning = _stop(pairing, source)
-    if not turning and (cure := _earlier_cause(pairing, theirs, ours, swapped)):
+    if swapped and not turning and (cure := _earlier_cause(pairing, theirs, ours, swapped)):
         theirs, ours = cure
         difference = compare_steps(theirs, ours, pairing.theirs[theirs.site]) or difference
         source = _source_of(pairing, ours)
-    turning = turning or _turning_point(pairing, source, theirs)
+    turning = turning or _first_run(pairing, source)
     origin, lead = turning or (source.site, Lead.ITSELF if source is ours else Lead.PASSED_ON)
     unconfirmed = tuple(step.site for step in _unmatched(pairing, source) if origin == source.site)
     places = {s: sources[s.file].place(s.line) for s in (ours.site, origin, *unconfirmed)}
@@ -109,51 +109,28 @@ def _stop(pairing: Pairing, step: Step) -> tuple[Site, Lead] | None:
     return python.guards.get(exits[-1], exits[-1]) if exits else python.loop, Lead.STOPS
 
 
-def _turning_point(pairing: Pairing, step: Step, theirs: Step) -> tuple[Site, Lead] | None:
-    """A line that starts to behave differently in the very pass where the values part."""
-    guard, ran_until = pairing.python.guards.get(step.site), max(pairing.ours[step.site])
-    if guard and step.turn == ran_until < min(theirs.turn, pairing.python.passes):
-        return guard, Lead.GUARDS
+def _first_run(pairing: Pairing, step: Step) -> tuple[Site, Lead] | None:
+    """A line that runs for the first time in the very pass where the values part."""
     for source in [*_ancestors(pairing, step), step] if step.turn > 3 else ():
-        before = [s for turn, s in pairing.ours[source.site].items() if 0 < turn < source.turn]
-        if source.turn >= step.turn - 1 and not before:
+        has_run = any(0 < turn < source.turn for turn in pairing.ours[source.site])
+        if source.turn >= step.turn - 1 and not has_run:
             return source.site, Lead.FIRST_RUN
-        steady = before[2:] and all(alike(before[0], s, {0: s}, exactly=True) for s in before)
-        if (
-            source is not step
-            and steady
-            and not alike(before[0], source, {0: source}, exactly=True)
-        ):
-            return source.site, Lead.UNSTEADY
     return None
 
 
 def _earlier_cause(
-    pairing: Pairing, theirs: Step, ours: Step, swapped: Swapped | None
+    pairing: Pairing, theirs: Step, ours: Step, swapped: Swapped
 ) -> tuple[Step, Step] | None:
-    """An earlier pair of steps that is shown to lead to this one.
-
-    Either the two agreed until this pass, or Octave's value, forced on the port, cures this one.
-    """
-    suspects = [
-        (*pair, track)
+    """An earlier pair of steps, where Octave's value, forced on the port, cures this one."""
+    suspects = (
+        pair
         for source in _ancestors(pairing, ours)
+        if source.site not in pairing.python.repeated
         for track in pairing.spare
         for pair in facing_steps(track, {source.turn: source})
         if same_size(pair[0].shape, source.shape)
-    ]
-    for octave, python, track in suspects:
-        before = [
-            pair
-            for pair in facing_steps(track, pairing.ours[python.site])
-            if pair[1].turn < python.turn
-        ]
-        if before and not is_blank(before[-1][0]) and all(alike(*pair, track) for pair in before):
-            return octave, python
-    if not swapped:
-        return None
-    swappable = [pair[:2] for pair in suspects if pair[1].site not in pairing.python.repeated]
-    for octave, python in swappable[:MAX_SWAPS]:
+    )
+    for octave, python in islice(suspects, MAX_SWAPS):
         again = tracks(swapped(python._replace(value=octave.value)).steps)
         cured = again.get(ours.site, {}).get(ours.turn)
         if cured and alike(theirs, cured, pairing.theirs[theirs.site], exactly=True):

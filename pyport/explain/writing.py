@@ -147,7 +147,8 @@ class Writer:
     def _scopes(self, file: str, hole: _Hole, idiom: Idiom = MISSING_OUTPUT) -> dict[int, Scope]:
         """On each case that comes as far as the hole."""
         peek = Edit(idiom, file, 0, tuple(hole(PEEK)))
-        scopes = {k: self._examiner.scope_at(self._made, peek, k) for k in self._cases}
+        cases = (k for k in self._cases if time.process_time() < self._examiner.deadline)
+        scopes = {k: self._examiner.scope_at(self._made, peek, k) for k in cases}
         return {k: scope for k, scope in scopes.items() if scope}
 
     def _by_steps(

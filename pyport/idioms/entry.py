@@ -94,7 +94,6 @@ class Form:
         self.octave, self.python, self.wrong = octave, python, wrong
         self.given = given  # Octave that turns the test's usual values into suitable ones
         self.any_sign = any_sign  # whether mathematics leaves the signs of the result open
-        self.is_random = "np.random." in python  # then only the sizes can agree
         *steps, last = re.split(r"; (?![^\[]*\])", octave)
         targets, _, expression = last.partition(" = ")
         self.expression: str = expression
@@ -110,11 +109,6 @@ class Form:
         last = ast.parse(self.python).body[-1]
         assert isinstance(last, ast.Expr)
         return last.value
-
-    @property
-    def unpacks(self) -> bool:
-        """Whether one Python expression gives several outputs."""
-        return len(self.outputs) > 1 and not isinstance(self.tree, ast.Tuple)
 
     @property
     def helpers(self) -> list[str]:

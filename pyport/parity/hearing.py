@@ -76,7 +76,7 @@ def hear(summons: Summons, court: Court) -> Iterator[Progress | Result | Importe
         except PyportError as error:
             yield replace(blank, findings=(Finding(PortCause.UNREADABLE, {"reason": str(error)}),))
         except Exception:
-            facts = {"traceback": traceback.format_exc()}
+            facts = {"traceback": traceback.format_exc(-30)}
             yield replace(blank, findings=(Finding(PortCause.OUR_FAULT, facts),))
     yield Imported([library for library in _SLOW_LIBRARIES if library in sys.modules])
 

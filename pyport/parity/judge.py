@@ -98,7 +98,7 @@ class Judge:
             if options.evidence:
                 yield replace(result, evidence=evidence(search, trials[0], result))
         except Exception:
-            fault = Finding(PortCause.EXPLAINER_FAULT, {"traceback": traceback.format_exc()})
+            fault = Finding(PortCause.EXPLAINER_FAULT, {"traceback": traceback.format_exc(-30)})
             yield replace(result, findings=(*result.findings, fault))
 
     def _if_blamed(self, result: Result) -> Result | None:

@@ -232,12 +232,8 @@ def _parting_lines(parting: Parting, result: Result | None) -> Iterator[str]:
     match parting.lead:
         case Lead.PASSED_ON if here != origin:
             yield f"The value there comes from {origin}; {here} only passes it on."
-        case Lead.GUARDS:
-            yield f"The test in {origin} keeps {here} from running after that."
         case Lead.FIRST_RUN:
             yield f"In that pass, {origin} runs for the first time."
-        case Lead.UNSTEADY:
-            yield f"It comes from {_spoken(parting.origin)}, which was steady until that very pass."
     if parting.unconfirmed:
         inputs = ", ".join(f"{_spoken(site)} ({line(site)})" for site in parting.unconfirmed)
         yield f"That line uses {inputs}, which Octave's trace cannot confirm: look there too."

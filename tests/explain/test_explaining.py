@@ -373,18 +373,6 @@ def test_stopping_early_is_no_wrong_formula(judged, edits, line):
             15,
             "pass 2 at theta",
         ),
-        (
-            ["    w -= alpha", "    a = alpha if i < 9 else alpha / 2\n        w -= a"],
-            10,
-            15,
-            "steady",
-        ),
-        (
-            ["    w -= ", "    if i < np.sqrt(5e5):\n            w -= "],
-            10,
-            15,
-            "keeps line 11 from",
-        ),
         (BLANK_COST, 3, 18, "pass 1 at J_history"),
         (
             ["error", "H", "= []", "= []; alpha = np.tanh(alpha + 1)", "X.T", "X.T ** 3"],

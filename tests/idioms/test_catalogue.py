@@ -91,7 +91,7 @@ def agrees(form, python, run):
         ours, theirs = np.asarray(ours), theirs.squeeze()
         if theirs.dtype.kind == "U":
             return ours == theirs
-        if form.is_random:
+        if "np.random." in form.python:  # only the sizes can agree
             ours, theirs = ours * 0, theirs * 0
         if form.any_sign:
             ours, theirs = abs(ours), abs(theirs)
