@@ -16,6 +16,7 @@ from pyport.course.shipped import shipped_references
 from pyport.octave.install import find_octave
 from pyport.octave.session import Octave
 from pyport.octave.source import MFile
+from pyport.parity import EXPLAINERS, HEARING
 from pyport.parity.check import Port, check_ports, require_ports
 from pyport.parity.judge import Options
 from pyport.parity.references import recording
@@ -84,7 +85,7 @@ def run_check(
 ) -> Report:
     """`advance` counts the ports as they are done."""
     require_ports(ports, options)
-    warm("pyport.parity.hearing")
+    warm(HEARING, *EXPLAINERS)
     engine, references, recorded = octave_side(path, calls, options.seconds)
     chosen = [reference for reference in references if function in (None, reference.name)]
     if function is None:  # a recording's scripts are checked when asked for, or if they are all
@@ -99,7 +100,7 @@ def run_check(
 def check_with_functions(path: Path, port: Port, options: Options) -> Report:
     """The results for the functions that a script calls, then that for the script itself."""
     require_ports([port], options)
-    warm("pyport.parity.hearing")
+    warm(HEARING, *EXPLAINERS)
     script = MFile(path)
     with Octave() as octave:
         octave.start()

@@ -255,6 +255,13 @@ def test_limits_are_stated(command, write, arguments, files):
     assert done.returncode == 2 and "limit" in done.stderr
 
 
+def test_a_huge_output_is_refused_before_any_case_is_derived(command, write):
+    write("f.m", "function y = f(x)\ny = x * ones(2300);\nend\n")
+    write("p.py", "def f(x):\n    return x")
+    done = command("check", "f.m", "p.py", "--call", "f(2)")
+    assert done.returncode == 2 and "unchecked (too large)" in done.stdout
+
+
 @pytest.mark.parametrize(("terms", "status"), [(900, 0), (9000, 2)])
 def test_a_long_sum_is_shown_or_refused(command, write, terms, status):
     write("f.m", "function y = f(x)\ny = x;\nend\n")

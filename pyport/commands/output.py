@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pyport.core.files import replacing
+from pyport.parity import EXPLAINERS, HEARING
 from pyport.view.text import printable
 
 if TYPE_CHECKING:
@@ -17,14 +18,14 @@ if TYPE_CHECKING:
 PAGE = (".html", ".htm")
 
 
-def warm_up(*, octave: bool) -> None:
+def warm_up(*, octave: bool, explain: bool = True) -> None:
     """Start the other processes, so that they load while this one does."""
     from pyport.octave.session import warm_octave
     from pyport.python.processes.isolation import warm
 
     if octave:
         warm_octave()
-    warm("pyport.parity.hearing")
+    warm(HEARING, *(EXPLAINERS if explain else ()))
 
 
 def add_json(parser: ArgumentParser) -> None:

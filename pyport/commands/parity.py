@@ -40,7 +40,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     gc.disable()  # imports make many objects, and no garbage
-    warm_up(octave=True)
+    warm_up(octave=True, explain=False)
     from pyport.course import parity as course
     from pyport.view.fit import selection_lines
     from pyport.view.parity import parity_report, parity_text

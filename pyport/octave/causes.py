@@ -26,6 +26,7 @@ class OctaveCause(Cause):
     PATH = auto()
     NEVER_CALLED = auto()
     HUGE_CALL = auto()  # megabytes
+    HUGE_OUTPUT = auto()  # most
     TOO_SLOW = auto()
     NO_VARIABLES = auto()
     # Why a script's variable is left out:

@@ -18,6 +18,7 @@ from pyport.core.names import Synonyms
 from pyport.core.results import Result
 from pyport.core.runs import Reference
 from pyport.explain.places import octave_place
+from pyport.parity import EXPLAINERS
 from pyport.parity.hearing import Court, Imported, Progress, Stage, Summons, hear
 from pyport.parity.judge import Options
 from pyport.parity.scripts.causes import ScriptCause
@@ -74,7 +75,7 @@ def check_ports(
         blanks, summons = _summon(port, references, Lineup(references, synonyms), options)
         waiting += [(len(results), summons)] if summons and summons.functions else []
         results.append(blanks)
-    preload: set[str] = set()
+    preload = set(EXPLAINERS if options.explains or scripts else ())
     while waiting:  # a process that dies leaves its port's later functions to another
         heard, waiting = waiting, []
         jobs: Iterator[Job] = (partial(hear, summons) for _, summons in heard)

@@ -16,7 +16,6 @@ from pyport.core.names import Likeness, Synonyms
 from pyport.core.results import Result
 from pyport.parity.judge import Judge, Options, failed
 from pyport.parity.locating import Locator, Version
-from pyport.parity.scripts.judge import judge_script
 from pyport.parity.scripts.wanted import Script
 from pyport.parity.suspects import Lineup
 from pyport.python.calls.failures import syntax_failure
@@ -96,6 +95,8 @@ class _Hearing:
     def results(self, blank: Result) -> Iterator[Progress | Result]:
         court, options = self._court, self._court.options
         if script := court.scripts.get(blank.function):
+            from pyport.parity.scripts.judge import judge_script
+
             yield Progress(blank.function, Stage.SCRIPT)
             work = self._locator.work
             yield from judge_script(blank, script, work, self._workspace, court.synonyms, options)

@@ -13,7 +13,6 @@ from pyport.core.compare import as_numbers
 from pyport.core.findings import Finding
 from pyport.core.names import Likeness
 from pyport.core.results import Result, Verdict
-from pyport.explain.explain import evidence, explain
 from pyport.parity.conventions import readings
 from pyport.parity.verdict import decide, hazards, hinted, verdict_of
 from pyport.python.calls.failures import skipped
@@ -31,6 +30,10 @@ class Options(NamedTuple):
     explain: bool = True
     evidence: bool = False  # whether to keep what the page shows
     outputs: bool = False  # whether to keep what the port returned on one case
+
+    @property
+    def explains(self) -> bool:
+        return self.explain or self.evidence
 
 
 class Judge:
@@ -77,8 +80,10 @@ class Judge:
 
     def explained(self, result: Result) -> Iterator[Result]:
         """The same result with ever more to say. A fault of ours here costs only the rest."""
-        if not self._trials:
+        if not self._trials or not self._options.explains:
             return
+        from pyport.explain.explain import evidence, explain
+
         search, trials, options = self._search, self._trials, self._options
         self._subject.resume()
         try:

@@ -47,6 +47,10 @@ _WORDS: dict[Cause, tuple[str, str]] = {
     ),
     OctaveCause.NEVER_CALLED: ("no calls", "the script never calls it"),
     OctaveCause.HUGE_CALL: ("no calls", "its arguments are over {megabytes} MB"),
+    OctaveCause.HUGE_OUTPUT: (
+        "too large",
+        "it returns more than the limit of {most:,} numbers; give a smaller call",
+    ),
     OctaveCause.TOO_SLOW: (
         "timeout",
         "it is too slow to run again in the time left; raise --timeout",

@@ -7,6 +7,7 @@ from pyport.core.errors import PyportError
 from pyport.core.findings import Finding
 from pyport.core.runs import Case, Reference, Run, same_answers
 from pyport.core.statements import Node
+from pyport.core.values import arrays_in
 from pyport.octave import tree
 from pyport.octave.calls import Function
 from pyport.octave.causes import OctaveCause
@@ -16,6 +17,7 @@ from pyport.octave.session import Octave
 from pyport.octave.source import MFile
 from pyport.parity.references.noise import measure_noise
 
+MAX_NUMBERS = 5_000_000  # in a function's outputs, or in one variable of a script
 MAX_OUTPUTS = 16  # a varargout that gives this many would give any number
 
 
@@ -156,6 +158,8 @@ def from_cases(
     runs = function.run(cases, seconds)
     if failure := next((run.failure for run in runs if run.failure), None):
         return replace(reference, failure=failure)
+    if any(sum(array.size for array in arrays_in(*run.outputs)) > MAX_NUMBERS for run in runs):
+        return replace(reference, failure=Finding(OctaveCause.HUGE_OUTPUT, {"most": MAX_NUMBERS}))
     patience = _patience(function)
     runs += [run for run in function.run(extras, patience) if not run.failure]
     for name, finding in _globals(function.file).items():

@@ -13,10 +13,9 @@ from pyport.octave.flow import FIGURES, RANDOM, is_literal, tainted, variables
 from pyport.octave.habits import Habits
 from pyport.octave.session import Octave
 from pyport.octave.source import MFile
-from pyport.parity.references.live import describe
+from pyport.parity.references.live import MAX_NUMBERS, describe
 from pyport.parity.references.noise import FEW, spread_of
 
-MAX_NUMBERS = 5_000_000  # in one variable of a live run
 QUICK = 0.5  # seconds: a script that takes longer is not run again to measure its noise
 TINY = 1e-9  # unless it has a value so small that it may be nothing but noise
 NUDGED_SECONDS = 10  # a nudge may keep a loop from ending
