@@ -46,11 +46,13 @@ def test_json_and_exit_statuses(command, write):
 
 
 @pytest.mark.parametrize(
-    "broken, expected", [("decide", "unchecked"), ("explain", "differ")], ids=["judge", "explainer"]
+    "broken, expected",
+    [("parity.judge.decide", "unchecked"), ("explain.explain.explain", "differ")],
+    ids=["judge", "explainer"],
 )
 def test_our_faults_are_ours(verdict, write, broken, expected):
     """The port shares its process with the judge, and so can break it."""
-    sabotage = f"import pyport.parity.judge as judge\njudge.{broken} = lambda *_, **__: 1 / 0\n"
+    sabotage = f"import pyport\npyport.{broken} = lambda *_, **__: 1 / 0\n"
     result = verdict("computeCostMulti", write("p.py", NP + sabotage + COST.replace("2 * ", "")))
     assert result.verdict == expected and "pyport's" in result.message
     assert "Traceback" in result.message and "ZeroDivisionError" in result.message

@@ -23,6 +23,7 @@ class PortCause(Cause):
     REFUSED = auto()  # action
     UNBOUND = auto()  # function, parameter, names
     OWN_SETTINGS = auto()  # function, parameters, names
+    OTHER_INPUTS = auto()  # function, absent
     CLASS = auto()  # name
     BAD_CALL = auto()  # error
     GUESS_FAILED = auto()  # error
@@ -32,6 +33,7 @@ class PortCause(Cause):
     UNSURE = auto()  # path, name
     ARGUMENT_ORDER = auto()
     ROUNDING = auto()  # output, difference
+    UNFINISHED = auto()
     NOTHING_COMPARED = auto()
     OUR_FAULT = auto()  # traceback
 

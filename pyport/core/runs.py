@@ -46,6 +46,7 @@ class Structure(Enum):
 
     ONES = auto()  # a table's first column is all ones
     SCALAR = auto()  # an argument is a single number
+    BLANKS = auto()  # a table is zero wherever its mask is
 
 
 class Case(NamedTuple):

@@ -230,6 +230,8 @@ class _Inquiry:
             ]  # it may be our call's
         wrong = [finding for finding in flaws if finding.cause in _IN_THE_VALUES]
         others = {finding.cause: finding for finding in flaws if finding not in wrong}
+        if mending.cures and self._reference.solver:  # two solvers never agree exactly
+            wrong = [finding for finding in wrong if finding.cause is not PortCause.WRONG_VALUE]
         cured = {finding.cause for cure in mending.cures for finding in cure.findings}
         if wrong and placed.python and placed.parting and cured.isdisjoint(_IN_THE_VALUES):
             yield Fault((placed.python,), placed.octave, tuple(wrong), None, placed.parting)

@@ -24,7 +24,8 @@ def own_parameters(drafts: Drafts, search: Search, left_out: tuple[str, ...]) ->
     """Parameters in place of the globals or settings that stand for these Octave arguments."""
     (file, function), same = search.subject.definitions[0], search.bench.synonyms.same_variable
     code, given = drafts.codes[file], function.args
-    used = [node for node in ast.walk(function) if isinstance(node, ast.Name)]
+    taken = {parameter.arg for parameter in given.args}
+    used = [n for n in ast.walk(function) if isinstance(n, ast.Name) and n.id not in taken]
     found = {name: node for name in left_out for node in reversed(used) if same(node.id, name)}
     plain = given.args and not given.kwonlyargs and not given.vararg
     if not 0 < len(found) == len(left_out) or not plain or isinstance(function, ast.Lambda):

@@ -44,6 +44,11 @@ class Function:
         """The global called `preset` starts with a value."""
         return self._run(self._plain, cases, seconds, [], preset) if cases else []
 
+    def persevere(self, cases: list[Case], seconds: float) -> list[Run]:
+        """As `run`, but its solvers go on for longer."""
+        longer = self._probed({member: list(probes.persevering(member)) for member in self._family})
+        return self._run(self._plain | longer, cases, seconds, []) if cases else []
+
     def trace(self, cases: list[Case], seconds: float, *, strict: bool = False) -> list[Run]:
         """`strict` refuses Octave's quirks."""
         if not cases:

@@ -1,6 +1,7 @@
 """Add probes to a private copy of a `.m` file. Every statement stays on its own line."""
 
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import TypeAlias
 
 from pyport.core.runs import Site
@@ -107,6 +108,14 @@ def refusing_quirks(file: MFile, numbers: Iterator[int]) -> Probes:
             yield from around(node.arguments[0], "pyport_reduced(", f", {next(numbers)})")
         elif name in _SATURATES_AT:
             yield from around(node.arguments[0], "pyport_modest(", f", {_SATURATES_AT[name]})")
+
+
+def persevering(file: MFile) -> Probes:
+    """Give each solver ten times its passes, which shows whether it had finished."""
+    for node in tree.walk(*file.nodes):
+        for name, value in pairwise(node.arguments) if isinstance(node, tree.Index) else ():
+            if isinstance(name, tree.Text) and name.value.lower() == "maxiter":
+                yield from around(value, "10 * (", ")")
 
 
 def may_be_several(node: Node) -> bool:

@@ -69,7 +69,7 @@ class _Unused(ModuleType):
 
 def _take_short_cuts() -> None:
     """Make oct2py quicker to start and to call. session.py can go without."""
-    if sys.platform == "linux":  # oct2py rewrites these for each call: keep them off the disk
+    if hasattr(os, "memfd_create"):  # oct2py rewrites these for each call: keep them off the disk
         for name in ("reader.mat", "writer.mat"):
             os.symlink(f"/proc/{os.getpid()}/fd/{os.memfd_create(name)}", name)
     sys.modules.update({name: _Unused(name) for name in _UNUSED.split()})

@@ -141,7 +141,7 @@ class Judge:
                 continue
             trials = search.run()
             merit, facts = _merit(search, trials[0]), {"conventions": conventions}
-            if conventions <= allowed and merit > best:
+            if conventions <= allowed and (merit > best or _agrees_otherwise(search, trials[0])):
                 search.seconds = options.seconds
                 self._search, self._trials, used, best = search, trials, conventions, merit
             elif trials[0].failing is None:
@@ -196,6 +196,12 @@ def _merit(search: Search, trial: Trial) -> Score:
     whole = search.bench.trial(search.subject, trial.call, cases, search.seconds, thorough=True)
     gaps = [[d.gap for d in a.differences.values()] for a in whole.assessments.values()]
     return trial.failing is None, sum(max(own, default=1) < NEAR for own in gaps), *trial.score
+
+
+def _agrees_otherwise(search: Search, trial: Trial) -> bool:
+    """Whether a call that crashes would agree in another form."""
+    other = search.other_form(trial) if trial.nearness is Nearness.FAILED else None
+    return other is not None and other.failing is None
 
 
 def failed(blank: Result, failure: Finding) -> Result:

@@ -1,5 +1,6 @@
 """The verdict on one function, from its trials."""
 
+import ast
 from dataclasses import replace
 
 import numpy as np
@@ -51,6 +52,9 @@ def decide(search: Search, trial: Trial, blank: Result) -> Result:
     if trial.nearness < Nearness.RIGHT_NUMBERS and (twin := search.reshaped_twin(trial.call)):
         slip = Finding(PortCause.TWO_WAYS, {"call": twin})
         return replace(result, findings=(slip, *trial.findings))
+    if trial.nearness < Nearness.RIGHT_NUMBERS and (absent := _unknown(search, trial.call)):
+        facts = {"function": trial.call.function, "absent": absent}
+        return replace(result, findings=(Finding(PortCause.OTHER_INPUTS, facts),))
     if trial.nearness is Nearness.FAILED:
         return _failed(search, trial, result)
     return _differs(search, trial, result)
@@ -73,6 +77,8 @@ def hinted(result: Result, trial: Trial, other: Trial) -> Result:
 
 
 def _agreed(search: Search, trial: Trial, result: Result) -> Result:
+    if trial.findings and search.bench.reference.solver:
+        return replace(result, findings=(Finding(PortCause.UNFINISHED),))
     if trial.findings:
         return replace(result, findings=trial.findings[:1])
     if trial.call.doubtful:
@@ -160,6 +166,16 @@ def _differs(search: Search, trial: Trial, result: Result) -> Result:
             if gap <= SOLVER_GAP and not search.bench.leeway.tolerance:
                 return replace(result, findings=tuple(findings[::-1]))
     return replace(result, verdict="differ", findings=tuple(findings))
+
+
+def _unknown(search: Search, call: Call) -> list[str]:
+    """Octave's arrays that it does not take, and has no variable or global for either."""
+    same = search.bench.synonyms.same_variable
+    nodes = (node for _, function in search.subject.definitions for node in ast.walk(function))
+    own = {node.id for node in nodes if isinstance(node, ast.Name)}
+    own -= signature(search.subject.function).parameters.keys()
+    arrays = [a.name for a in search.bench.arguments if a.is_array and a.name in call.left_out]
+    return [name for name in arrays if not any(same(name, other) for other in own)]
 
 
 def _has_settings(call: Call) -> bool:

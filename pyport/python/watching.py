@@ -91,7 +91,8 @@ def _seen(value: Any) -> Seen:
         value = value.item()
     if type(value) in (bool, int, float):
         return Seen(repr(value), value, dtype=type(value).__name__)
-    if value is None or isinstance(value, str):
+    words = value if type(value) in (list, tuple) and value else [value]
+    if value is None or all(type(word) is str for word in words) or isinstance(value, str):
         return Seen(repr(value))
     if callable(value):
         name = getattr(value, "__name__", "")

@@ -1,6 +1,7 @@
 """What was found about a port, in words: a short name, and a message."""
 
 import math
+import shlex
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
@@ -28,6 +29,7 @@ _ACTIONS = {
 }
 _STRUCTURES = {
     Structure.ONES: ("assumes ones", "that the table's first column is all ones"),
+    Structure.BLANKS: ("assumes blanks", "that the table is zero wherever its mask is"),
     Structure.SCALAR: ("assumes a scalar", "a single number, where Octave takes a table too"),
 }
 _REPORT_IT = "Please report it, with this traceback:\n{traceback}"
@@ -49,6 +51,10 @@ def listed(names: Iterable[str], word: str = "and") -> str:
 
 def in_order(conventions: Iterable[Convention]) -> list[Convention]:
     return sorted(conventions, key=list(Convention).index)
+
+
+def _as(facts: _Facts) -> str:
+    return f"--as {shlex.quote(facts['call'].text)}"
 
 
 def _difference(facts: _Facts) -> str:
@@ -190,7 +196,8 @@ _WORDS: dict[Cause, tuple[_Text, _Text]] = {
     ),
     PortCause.MISSING_PACKAGE: (
         "missing package",
-        "It imports {package}, which is not installed. Install it beside pyport.",
+        "It imports {package}, which is not installed. Install it beside pyport; or if it is your "
+        "own, give the folder that holds both as the port.",
     ),
     PortCause.PROGRAM_DIED: (
         "program stopped",
@@ -206,6 +213,13 @@ _WORDS: dict[Cause, tuple[_Text, _Text]] = {
     ),
     PortCause.UNBOUND: ("cannot call", _unbound),
     PortCause.OWN_SETTINGS: ("cannot call", _own_settings),
+    PortCause.OTHER_INPUTS: (
+        "cannot call",
+        lambda f: (
+            f"{f['function']} has nothing for Octave's {listed(f['absent'], 'or')}, so it may do "
+            f"another job. If it is the port, say how to call it, with --as '{f['function']}(...)'."
+        ),
+    ),
     PortCause.CLASS: (
         "cannot call",
         "{name} is a class. Say how to use it, as in --as '{name}(...).method(...)'.",
@@ -220,19 +234,19 @@ _WORDS: dict[Cause, tuple[_Text, _Text]] = {
         "form of call",
         lambda f: (
             "Its numbers agree only in a form of call that its program does not show. If that form "
-            f"is the one meant, say so with\n--as '{f['call'].text}'"
+            f"is the one meant, say so with\n{_as(f)}"
         ),
     ),
     PortCause.RUNS_AS: (
         "",
-        "It runs, and gives other numbers than Octave, with\n--as '{call.text}'",
+        lambda f: f"It runs, and gives other numbers than Octave, with\n{_as(f)}",
     ),
     PortCause.TWO_WAYS: (
         "form of call",
         lambda f: (
-            "Its program calls it with vectors of other shapes too, and then it matches. So "
+            "Its program calls it in another way too, and then it matches. So "
             "either the call above or the function is wrong. Correct that call, or check the other "
-            f"alone with\n--as '{f['call'].text}'"
+            f"alone with\n{_as(f)}"
         ),
     ),
     PortCause.UNSURE: (
@@ -251,6 +265,11 @@ _WORDS: dict[Cause, tuple[_Text, _Text]] = {
             f"{describe(f['output'], f['difference'])}, but rounding alone moves Octave's "
             "answer as far. Check with better-conditioned inputs, in double precision."
         ),
+    ),
+    PortCause.UNFINISHED: (
+        "solver",
+        "It differs, but Octave's solver had not settled, and moves as far if it goes on. Raise "
+        "the original's MaxIter, or accept a gap with --tolerance.",
     ),
     PortCause.NOTHING_COMPARED: (
         "nothing compared",

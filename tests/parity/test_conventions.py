@@ -132,3 +132,35 @@ def test_two_optimisers(verdict, write):
 def test_bad_options_say_what_to_give(options):
     with pytest.raises(ValueError, match="choose from zero-based|give a number"):
         check("f.m", "p.py", **options)
+
+
+STOPPED = """\
+function w = f(v)
+w = fminunc(@(w) sum([1; 40; 900] .* (w - v) .^ 2), zeros(3, 1), optimset('MaxIter', {}));
+end
+"""
+
+
+def test_a_solver_that_octave_stops_early_blames_nobody(verdict, write):
+    port = write("p.py", "def f(v):\n    return v.copy()\n")
+    result = verdict(write("f.m", STOPPED.format(2)), port, "f([5; -2; 0.5])")
+    assert (result.verdict, result.cause) == ("unchecked", "solver") and "MaxIter" in result.message
+
+
+def test_a_solver_that_has_finished_still_shows_a_fault(verdict, write):
+    port = write("p.py", "def f(v):\n    return 2 * v\n")
+    assert verdict(write("f.m", STOPPED.format(400)), port, "f([5; -2; 0.5])").verdict == "differ"
+
+
+def test_the_gap_between_solvers_is_no_second_fault(verdict, write):
+    port = write("p.py", "import numpy as np\ndef f(v):\n    return np.asfarray(v) + 1e-3\n")
+    result = verdict(write("f.m", STOPPED.format(400)), port, "f([5; -2; 0.5])")
+    assert (result.verdict, result.cause) == ("error", "removed from NumPy")
+
+
+def test_another_form_of_call_is_tried_with_what_is_allowed(verdict, write):
+    original = write("f.m", "function k = f(A, B)\n[~, k] = min(A * B, [], 2);\nend\n")
+    port = write("p.py", "import numpy as np\ndef f(A, B):\n    return np.argmin(A * B, 1)\n")
+    call = "f([1 0.5; -2 3; 4 1; 0 -1], [1 -2 3; 2 1 -4])"
+    result = verdict(original, port, call, allow="zero-based")
+    assert (result.verdict, result.cause) == ("unchecked", "form of call")

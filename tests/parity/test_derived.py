@@ -183,3 +183,17 @@ def test_imposing_patterns_makes_them_hold(make, seed):
     patterns = patterns_of(example)
     other = imposed(patterns, random.uniform(0.1, 2, example.shape), random)
     assert patterns and patterns <= patterns_of(other)
+
+
+def test_a_port_that_counts_on_zeros_under_a_mask_has_a_hazard(verdict, write):
+    original = write("f.m", "function e = f(A, B, R)\ne = sum(abs(A - B)(R == 1));\nend\n")
+    port = write("p.py", "def f(A, B, R):\n    return abs(A * R - B).sum()\n")
+    result = verdict(original, port, "f([.5 2; 4 1; 3 3], [4 0; 0 2; 1 5], [1 0; 0 1; 1 1])")
+    assert (result.verdict, result.cause) == ("match", "assumes blanks")
+
+
+def test_a_call_of_one_row_keeps_its_leading_one(octave, write):
+    file = MFile(write("f.m", "function h = f(X, w)\nh = X * w;\nend\n"))
+    calls = ["f([1 0.5; 1 4; 1 3], [2; 0.25])", "f([1 0.5], [2; 0.25])"]
+    tables = [X for X, _ in inside(from_calls(octave, file, calls, 30, []).runs)]
+    assert sum(len(X) == 1 for X in tables) > 1 and all((X[:, 0] == 1).all() for X in tables)

@@ -364,3 +364,21 @@ def test_a_caller_that_passes_arguments_against_their_names_gets_no_function_bla
     result = verdict("computeCostMulti", write("p.py", f"{NP}{DATA}{code}cost(X, y, w)\n"))
     assert (result.verdict, result.cause) == ("unchecked", "form of call")
     assert "--as 'cost(theta.ravel(), x, y.ravel())'" in result.message
+
+
+def test_a_call_with_single_numbers_counts_although_it_fails(verdict, write):
+    original = write("f.m", "function y = f(x)\ny = x / numel(x);\nend\n")
+    port = write("p.py", f"{NP}def f(x):\n    return x / len(x)\nf(np.arange(3.0))\nf(0.5)\n")
+    assert verdict(original, port, "f([1.5 2 4])", "f(0.5)").verdict == "error"
+
+
+def test_a_namesake_with_nothing_for_one_of_the_arrays_is_not_blamed(verdict, write):
+    result = verdict("computeCostMulti", write("p.py", "def cost(X, y):\n    return X.sum()\n"))
+    assert (result.verdict, result.cause) == ("unchecked", "cannot call")
+    assert "nothing for Octave's theta" in result.message
+
+
+def test_a_list_of_words_that_the_program_passes_is_passed_too(verdict, write):
+    code = COST.replace("theta):", "theta, names=None):\n    print(names[0])")
+    result = verdict("computeCostMulti", write("p.py", f"{NP}{DATA}{code}cost(X, y, w, ['a'])\n"))
+    assert result.verdict == "match" and "['a']" in result.call

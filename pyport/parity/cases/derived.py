@@ -39,6 +39,7 @@ _TIES = Recipe("ties and boundaries", Manner(Style.TIES), 2, rows=14)
 _WIDE = Recipe("larger values", Manner(spread=3), 2, rows=6)
 _LONG = Recipe("smaller values", Manner(spread=0.5), 4, rows=21)
 _NO_ONES = Recipe("a first column that is not ones", Manner(), 3, rows=7, breaks=Structure.ONES)
+_NO_BLANKS = Recipe("values under its mask", Manner(blanks=False), 3, 7, Structure.BLANKS)
 
 
 class Wish(NamedTuple):
@@ -63,6 +64,8 @@ def derived_runs(
     solver = bool(function.habits.solvers)
     if not solver and any(Pattern.ONES_COLUMN in d.patterns for d in templates[0].domains):
         first.append(Wish(templates[0], _NO_ONES))
+    if not solver and templates[0].masked:
+        first.append(Wish(templates[0], _NO_BLANKS))
     # A function may itself go where a port parts from it, and its probes may break it.
     for way in (partial(function.trace, strict=True), function.trace, function.run):
         examiner = _Examiner(function, way, runs, seconds)
@@ -85,6 +88,11 @@ def _templates(function: Function, given: list[Case], seconds: float) -> list[Te
     chosen = sorted(kinds.values(), key=_telling, reverse=True)
     chosen = chosen[: 1 if function.habits.solvers else MAX_TEMPLATES]
     templates = [Template(function, case, seconds) for case in chosen if case.arguments]
+    # One row cannot show that it starts with a column of ones, but the tables of other calls do.
+    for domains in zip(*(template.domains for template in templates), strict=False):
+        has_ones = any(Pattern.ONES_COLUMN in domain.patterns for domain in domains)
+        for row in (d for d in domains if has_ones and d.given.shape[0] == 1 < d.given.size):
+            row.patterns = {Pattern.ONES_COLUMN} if row.given.flat[0] == 1 else row.patterns
     return [template for template in templates if template.layout.is_small(template.layout.base)]
 
 
@@ -139,7 +147,7 @@ def _draft(wish: Wish, attempt: int) -> Case:
     manner = manner._replace(spread=manner.spread / (1, 1.6, 3, 3)[attempt], cautious=attempt == 3)
     case = template.with_texts(template.draft(sizes, manner), template.texts)
     case = case._replace(label=f"{template.case.label}, with {words}", breaks=breaks)
-    return without_ones(template, case) if breaks else case
+    return without_ones(template, case) if breaks is Structure.ONES else case
 
 
 class _Examiner:

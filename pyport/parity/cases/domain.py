@@ -48,6 +48,7 @@ class Manner(NamedTuple):
     style: Style = Style.FRESH
     spread: float = 1
     cautious: bool = False  # whole numbers stay whole, and signs as they were
+    blanks: bool = True  # a table stays zero wherever its mask is
     marks: tuple[float, ...] = ()  # values that a tie should land on
     point: int | None = None  # which of its `points` a single number takes
 

@@ -3,6 +3,7 @@
 import itertools
 import re
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 import numpy as np
 
@@ -132,7 +133,8 @@ class Template:
             settings = [drawn[k].real.item() for k in numbers if self._is_setting(k)]
             manner = manner._replace(marks=(*manner.marks, *settings))
         arrays = [drawn[k] if k in drawn else draw(k, manner) for k in range(len(self.domains))]
-        self._keep_blanks(arrays)
+        if manner.blanks:
+            self._keep_blanks(arrays)
         return Case("", with_arrays(self.case.arguments, arrays), derived=True)
 
     def cut(self, drafts: list[Case]) -> list[Case]:
@@ -165,17 +167,23 @@ class Template:
         pairs = itertools.permutations(bounds, 2)
         return all(new < other_new for (old, new), (other, other_new) in pairs if old < other)
 
+    @cached_property
+    def masked(self) -> list[tuple[int, int]]:
+        """Each table that is zero wherever a mask is, as ratings are, with that mask."""
+        return [
+            (k, m)
+            for (k, table), (m, mask) in itertools.permutations(enumerate(self.domains), 2)
+            if mask.kind == Kind.CHOICE and table.kind != Kind.CHOICE and not table.is_blank
+            if table.given.shape == mask.given.shape and table.given.size > 1
+            if not mask.given.all() and not table.given[mask.given == 0].any()
+        ]
+
     def _keep_blanks(self, arrays: list[Array]) -> None:
-        """A table that is zero wherever its mask is, as ratings are, stays so."""
-        for (k, table), (m, mask) in itertools.permutations(enumerate(self.domains), 2):
-            if mask.kind != Kind.CHOICE or table.kind == Kind.CHOICE or table.is_blank:
-                continue
-            if table.given.shape == mask.given.shape and arrays[k].shape == arrays[m].shape:
-                off = mask.given == 0
-                if off.any() and table.given.size > 1 and not table.given[off].any():
-                    kept = np.where(arrays[k] == 0, 1, arrays[k])
-                    kept = np.abs(kept) if (table.known >= 0).all() else kept
-                    arrays[k] = np.where(arrays[m] == 0, 0, kept).astype(table.given.dtype)
+        for k, m in self.masked:
+            if arrays[k].shape == arrays[m].shape:
+                table, kept = self.domains[k], np.where(arrays[k] == 0, 1, arrays[k])
+                kept = np.abs(kept) if (table.known >= 0).all() else kept
+                arrays[k] = np.where(arrays[m] == 0, 0, kept).astype(table.given.dtype)
 
     def _text(self, position: int) -> str:
         """Another of the options that the code knows, or other words of the same kind."""

@@ -93,7 +93,8 @@ def _measured(
             for seed in some
             for side in sides
         ]
-        answers = iter(function.run(cases, seconds))
+        way = function.persevere if function.habits.solvers else function.run
+        answers = iter(way(cases, seconds))
         return (list(itertools.islice(answers, count * len(sides))) for _ in runs)
 
     versions = [[run, *some] for run, some in zip(runs, samples(NUDGE, (1,)), strict=True)]

@@ -60,7 +60,6 @@ def _takes_numbers(binding: Binding, sightings: list[Sighting]) -> bool:
     return any(
         all(sighting.arguments.get(name, Seen()).number is not None for name in arrays)
         for sighting in sightings
-        if not sighting.raised
     )
 
 

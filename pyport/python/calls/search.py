@@ -52,7 +52,7 @@ class Search:
         return min(outcomes, key=lambda trials: trials[0].score)
 
     def reshaped_twin(self, failing: Call) -> Call | None:
-        """Another of the program's calls that matches, and differs only in its vectors' shapes."""
+        """Another of the program's calls that matches, and differs only in shapes or settings."""
 
         def shapeless(call: Call) -> list[tuple[str, Holder, str | None]]:
             return [(p.argument, p.form.holder, p.form.dtype) for p in call.passed]
