@@ -142,8 +142,8 @@ end
 
 
 def test_a_solver_that_octave_stops_early_blames_nobody(verdict, write):
-    port = write("p.py", "def f(v):\n    return v.copy()\n")
-    result = verdict(write("f.m", STOPPED.format(2)), port, "f([5; -2; 0.5])")
+    port = write("p.py", "def f(v):\n    return v + [0, 0.01, 0]\n")
+    result = verdict(write("f.m", STOPPED.format(2)), port, "f([5; 0; 0.5])")
     assert (result.verdict, result.cause) == ("unchecked", "solver") and "MaxIter" in result.message
 
 

@@ -26,7 +26,7 @@ _ARRAYS, _TABLES, _NONE = 1, 2, math.inf
 def measure_noise(function: Function, runs: list[Run], seconds: float) -> list[Run]:
     """The runs, each with its `noise`."""
     if function.habits.solvers:  # slow, and no port shares its rounding: has it converged at all?
-        return _measured(function, runs, seconds, 1, _NONE)
+        return list(map(_evened, _measured(function, runs, seconds, 1, _NONE)))
     measured = dict(enumerate(runs))
 
     def measure(chosen: list[int], count: int, exact: float) -> None:
@@ -56,6 +56,11 @@ def has_converged(run: Run) -> bool:
     """Whether a solver's answer is the problem's own, and not just where it happened to stop."""
     pairs = zip(run.noise, run.outputs, strict=False)
     return all(_most([noise]) <= 1e-4 * largest(output) for noise, output in pairs)
+
+
+def _evened(run: Run) -> Run:
+    """Where a solver has not settled one element of an output, it has settled none."""
+    return replace(run, noise=[np.full_like(noise, _most([noise])) for noise in run.noise])
 
 
 def _is_settled(run: Run, exact: float) -> bool:
