@@ -33,7 +33,7 @@ class PortCause(Cause):
     UNSURE = auto()  # path, name
     ARGUMENT_ORDER = auto()
     ROUNDING = auto()  # output, difference
-    UNFINISHED = auto()
+    UNFINISHED = auto()  # gap
     NOTHING_COMPARED = auto()
     OUR_FAULT = auto()  # traceback
 

@@ -104,7 +104,9 @@ def range_off_by_one(node: ast.AST, code: Code) -> Edits:
             if len(bounds) == 1:
                 yield code.replace(bounds[0], f"1, {code.text(bounds[0])}")
                 yield code.replace(bounds[0], f"1, {code.text(bounds[0])} + 1")
-            ends: list[ast.expr | None] = [*bounds[1::-1]]
+            steps_by_one = all(code.text(step) in ("1", "-1") for step in bounds[2:])
+            is_whole = steps_by_one or last_name(function) == "range"
+            ends: list[ast.expr | None] = [*bounds[1::-1]] if is_whole else []
         case ast.Slice(lower, upper):
             ends = [upper, lower]
         case ast.While(ast.Compare(left, [sign], [right])) if type(sign) in _ONE_OFF:

@@ -24,6 +24,8 @@ def removed_spelling(node: ast.AST, code: Code) -> Edits:
         case ast.Attribute(ast.Name("scipy" | "sp") as module, name):
             if name != "linalg" and hasattr(np, name):
                 yield numpy_import(code) + code.replace(module, "np")
+        case ast.Call(ast.Attribute(_, "alen") as function):
+            yield code.replace(function, "len")
         case ast.Call(ast.Attribute(_, "asfarray") as function):
             yield code.rename(function, "asarray") + code.keyword(node, "dtype", "float")
         case ast.Call(ast.Attribute(table, "as_matrix") as function):

@@ -109,7 +109,7 @@ class _Hearing:
             return
         yield Progress(blank.function, Stage.CALLING)
         judged: list[tuple[Result, Judge | None]] = []
-        for _, _, subject, likeness in versions:
+        for _, _, subject, likeness, _ in versions:
             if isinstance(subject, Finding):
                 judged.append((self._placed(failed(blank, subject)), None))
             else:
@@ -122,6 +122,10 @@ class _Hearing:
             yield replace(blank, findings=(Finding(PortCause.VERSIONS, {"choices": choices}),))
             return
         result, chosen = min(judged, key=lambda pair: pair[0].verdict == "unchecked")
+        if result.has(PortCause.MISSING_OUTPUT) and (fuller := versions[0].fuller):
+            named = [*fuller, *(version[:2] for version in versions)]
+            yield replace(blank, findings=(Finding(PortCause.AMBIGUOUS, {"choices": named}),))
+            return
         yield result
         if chosen:
             yield from chosen.explained(result)

@@ -22,6 +22,7 @@ class Version(NamedTuple):
     name: str
     subject: Subject | Finding
     likeness: Likeness
+    fuller: tuple[tuple[str, str], ...] = ()  # the path and name of others that it may only help
 
 
 class Locator:
@@ -51,8 +52,9 @@ class Locator:
         )
         if isinstance(suspects, Finding):
             return suspects
+        fuller = tuple((str(one.source.path), one.name) for one in suspects.fuller)
         return [
-            Version(str(one.source.path), one.name, self._subject(one), suspects.likeness)
+            Version(str(one.source.path), one.name, self._subject(one), suspects.likeness, fuller)
             for one in suspects.candidates
         ]
 

@@ -18,6 +18,7 @@ MAX_VERSIONS = 4
 class Suspects(NamedTuple):
     candidates: list[Candidate]  # more than one are versions of it
     likeness: Likeness  # of their names to Octave's
+    fuller: tuple[Candidate, ...] = ()  # less like in name, but with all of Octave's outputs
 
 
 class Lineup:
@@ -60,7 +61,8 @@ class Lineup:
         if len(chosen) > 1 and not versions:
             choices = [(str(candidate.source.path), candidate.name) for candidate in chosen]
             return Finding(PortCause.AMBIGUOUS, {"choices": choices})
-        return Suspects(chosen, best[0])
+        alike = (c for c in own if c not in chosen and ranks[c][0] and ranks[c][1])
+        return Suspects(chosen, best[0], tuple(c for c in alike if _gives_all(c, reference)))
 
     def _rank(self, candidate: Candidate, reference: Reference) -> tuple[Likeness, bool, bool]:
         """A name that is only like Octave's counts if the rest of the signature bears it out."""
@@ -114,6 +116,13 @@ def _arity(function: ast.FunctionDef | ast.Lambda) -> tuple[int, int]:
     count = len(parameters.posonlyargs + parameters.args + parameters.kwonlyargs)
     optional = len(parameters.defaults) + sum(map(bool, parameters.kw_defaults))
     return count - optional, 99 if parameters.vararg else count
+
+
+def _gives_all(candidate: Candidate, reference: Reference) -> bool:
+    nodes = ast.walk(_function(candidate) or ast.Pass())
+    values = (node.value for node in nodes if isinstance(node, ast.Return))
+    lists = (value.elts for value in values if isinstance(value, ast.Tuple | ast.List))
+    return len(reference.outputs) in map(len, lists)
 
 
 def _returns(function: ast.FunctionDef | ast.Lambda) -> bool:

@@ -78,7 +78,8 @@ def hinted(result: Result, trial: Trial, other: Trial) -> Result:
 
 def _agreed(search: Search, trial: Trial, result: Result) -> Result:
     if trial.findings and search.bench.reference.solver:
-        return replace(result, findings=(Finding(PortCause.UNFINISHED),))
+        gap = max(d.gap for a in trial.assessments.values() for d in a.differences.values())
+        return replace(result, findings=(Finding(PortCause.UNFINISHED, {"gap": gap}),))
     if trial.findings:
         return replace(result, findings=trial.findings[:1])
     if trial.call.doubtful:

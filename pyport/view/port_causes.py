@@ -268,8 +268,9 @@ _WORDS: dict[Cause, tuple[_Text, _Text]] = {
     ),
     PortCause.UNFINISHED: (
         "solver",
-        "It differs, but Octave's solver had not settled, and moves as far if it goes on. Raise "
-        "the original's MaxIter, or accept a gap with --tolerance.",
+        "It differs by {gap:.1e} of the output's largest element, but Octave's solver had not "
+        "settled, and moves as far if it goes on. Raise the original's MaxIter, or accept that gap "
+        "with --tolerance.",
     ),
     PortCause.NOTHING_COMPARED: (
         "nothing compared",

@@ -85,6 +85,7 @@ def faults(result):
         ),
         (DESCENT, ["dtype=float", "dtype=int"], "integer array", 5),
         (DESCENT, ["dtype=float", "dtype=np.float"], "removed from NumPy", 5),
+        (DESCENT, ["/ len(y)\n", "/ np.alen(y)\n"], "removed from NumPy", 9),
         (DESCENT, ["** 2", "^ 2"], "wrong operator", 3),
         (DESCENT, ["X.T @ error", "X.T * error"], "wrong operator", 9),
         (DESCENT, ["= X.T", "= 2 * X.T"], "factor of 2", 9),
@@ -196,6 +197,11 @@ def test_a_fault_that_only_integers_show_does_not_hide_the_divisor(judged):
     stored = "Z = X.copy()\n    Z[:] = (X - mu) / sigma\n    return Z, mu, sigma" + call
     result = judged(NORMALIZE, [*DIVISOR, "return (X - mu) / sigma, mu, sigma", stored])
     assert faults(result) == {"std divisor": [4], "integer array": [5]} and result.fix
+
+
+def test_no_formula_is_changed_in_a_line_that_only_prints(judged):
+    result = judged(DESCENT, ["        w -= ", "        print('ab'[i - 1])\n        w -= "])
+    assert (result.verdict, result.python_line, result.fix) == ("error", 10, None)
 
 
 def test_a_line_that_moves_takes_its_repair_along(judged):

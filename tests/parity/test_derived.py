@@ -197,3 +197,28 @@ def test_a_call_of_one_row_keeps_its_leading_one(octave, write):
     calls = ["f([1 0.5; 1 4; 1 3], [2; 0.25])", "f([1 0.5], [2; 0.25])"]
     tables = [X for X, _ in inside(from_calls(octave, file, calls, 30, []).runs)]
     assert sum(len(X) == 1 for X in tables) > 1 and all((X[:, 0] == 1).all() for X in tables)
+
+
+def test_a_tie_in_the_first_of_several_passes_is_found(verdict, write):
+    original = """\
+        function c = f(x, c, rounds)
+        for r = 1:rounds
+          [~, k] = min(abs(x - c'), [], 2);
+          c = (c + (k == 1:numel(c))' * x) / 7;
+        end
+        end
+    """
+    port = """\
+        import numpy as np
+        def f(x, c, rounds):
+            for _ in range(rounds):
+                k = {}
+                c = (c + np.bincount(k, x, len(c))) / 7
+            return c
+    """
+    call = "f(3 * sin(1:30)', [-1.3; 0.2; 1.9], 9)"
+    first = "abs(x[:, None] - c).argmin(1)"
+    last = "len(c) - 1 - abs(x[:, None] - c[::-1]).argmin(1)"
+    ports = [write(f"p{n}.py", port.format(choice)) for n, choice in enumerate((first, last))]
+    verdicts = [verdict(write("f.m", original), port, call).verdict for port in ports]
+    assert verdicts == ["match", "differ"]

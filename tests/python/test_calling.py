@@ -382,3 +382,15 @@ def test_a_list_of_words_that_the_program_passes_is_passed_too(verdict, write):
     code = COST.replace("theta):", "theta, names=None):\n    print(names[0])")
     result = verdict("computeCostMulti", write("p.py", f"{NP}{DATA}{code}cost(X, y, w, ['a'])\n"))
     assert result.verdict == "match" and "['a']" in result.call
+
+
+def test_a_helper_is_not_blamed_for_the_outputs_that_its_caller_adds(verdict, write):
+    code = """\
+        def normalize(X):
+            return (X - X.mean(0)) / X.std(0, ddof=1)
+        def normalize_with_moments(X):
+            return normalize(X), X.mean(0), X.std(0, ddof=1)
+    """
+    result = verdict("meanNormalization", write("p.py", code))
+    assert (result.verdict, result.cause) == ("unchecked", "ambiguous")
+    assert "p.py:normalize_with_moments" in result.message

@@ -144,6 +144,8 @@ def _draft(wish: Wish, attempt: int) -> Case:
         sizes = sizes | {s: layout.given[s] for s in layout.passes if layout.given[s] > 2 * SMALL}
     elif manner.style == Style.FRESH and attempt < 3:
         sizes = sizes | dict.fromkeys(layout.passes, wish.recipe.first)
+    elif manner.style == Style.TIES and 0 < attempt < 3:  # a second pass would round the ties
+        sizes = sizes | dict.fromkeys(layout.counts, 1)
     manner = manner._replace(spread=manner.spread / (1, 1.6, 3, 3)[attempt], cautious=attempt == 3)
     case = template.with_texts(template.draft(sizes, manner), template.texts)
     case = case._replace(label=f"{template.case.label}, with {words}", breaks=breaks)

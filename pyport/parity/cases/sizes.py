@@ -212,12 +212,16 @@ class Layout:
         return sizes
 
     @property
-    def passes(self) -> list[Slot]:
-        """Counts that are tied to nothing and are large, as a number of passes is."""
-        longest = max((n for slot, n in self.given.items() if slot.axis != VALUE), default=math.inf)
+    def counts(self) -> list[Slot]:
+        """Those that are tied to nothing."""
         alone = [tie[0] for tie in self.ties if len(tie) == 1 and tie[0].axis == VALUE]
-        counts = [slot for slot in alone if slot.array not in self.labels]
-        return [slot for slot in counts if self.given[slot] > min(longest, 2 * SMALL)]
+        return [slot for slot in alone if slot.array not in self.labels]
+
+    @property
+    def passes(self) -> list[Slot]:
+        """Counts that are large, as a number of passes is."""
+        longest = max((n for slot, n in self.given.items() if slot.axis != VALUE), default=math.inf)
+        return [slot for slot in self.counts if self.given[slot] > min(longest, 2 * SMALL)]
 
     def _is_table(self, slot: Slot) -> bool:
         return bool(min(self.domains[slot.array].given.shape) > 1)
