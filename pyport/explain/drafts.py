@@ -48,10 +48,11 @@ class Drafts:
 
     def offered(self, idiom: Idiom) -> list[Edit]:
         if idiom not in self._offered:
+            untouchable = self.tests | self._asides if idiom in LOOSE else ()
             edits = (
                 _edit(idiom, file, node, splices, self.codes[file])
                 for file, node in self._parts
-                if idiom not in LOOSE or node not in self.tests
+                if node not in untouchable
                 for splices in repairs(idiom, node, self.codes[file])
             )
             self._offered[idiom] = list(dict.fromkeys(edits))
@@ -60,6 +61,13 @@ class Drafts:
     @cached_property
     def tests(self) -> set[ast.AST]:
         return {part for _, top in self.nodes for part in _tests(top)}
+
+    @cached_property
+    def _asides(self) -> set[ast.AST]:
+        """The parts of a function that only print or plot: no case could test a formula there."""
+        functions = (top for _, top in self.nodes if isinstance(top, ast.FunctionDef))
+        asides = (node for top in functions for node in ast.walk(top) if _only_shows(node))
+        return {part for node in asides for part in ast.walk(node)}
 
     @cached_property
     def _parts(self) -> list[tuple[str, ast.stmt | ast.expr]]:
@@ -215,6 +223,12 @@ def _tests(top: ast.AST) -> set[ast.AST]:
     tested = {n.id for n in reads if n in parts} - {n.id for n in reads if n not in parts}
     settings = (node for node in ast.walk(top) if isinstance(node, ast.Assign | ast.AugAssign))
     return parts.union(*(ast.walk(node) for node in settings if tested & {*assigned(node)}))
+
+
+def _only_shows(node: ast.AST) -> bool:
+    if isinstance(node, ast.For):
+        return all(map(_only_shows, node.body))
+    return isinstance(node, ast.Expr) and not assigned(node)
 
 
 def _idle(tree: ast.Module) -> set[tuple[int, str]]:

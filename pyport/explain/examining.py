@@ -17,7 +17,6 @@ from pyport.explain.mending import Spot, Standing
 from pyport.python.calls.calling import Style
 from pyport.python.calls.search import Search
 from pyport.python.edits import Overlap
-from pyport.python.scanner import assigned
 from pyport.python.tracing import Enough, Probes, Traced, Tracer
 
 PEEK = "__pyport__(locals(), globals())"  # the code with which `scope_at` looks around
@@ -68,9 +67,7 @@ class FunctionExaminer:
         self._crashes = self._crashes if edits else crashes | self._crashes
         stuck = {call for call, _ in crashes.items() & self._crashes.items()}
         best = self._suited[key] = min(standings, key=lambda c: (c in stuck, standings[c].rank))
-        crash = standings[best].crash
-        line = self.drafts.statement(crash.file, crash.line or 0) if crash else None
-        return standings[best]._replace(is_aside=isinstance(line, ast.Expr) and not assigned(line))
+        return standings[best]
 
     def put_fitting_cases_first(self, edits: Edits) -> bool:
         """Whether any moved. A size that is spelt out hides every other fault at other sizes."""

@@ -40,7 +40,6 @@ class Standing(NamedTuple):
     flaws: Mapping[str, Finding]  # by what is wrong: an output, say. A crash has them all.
     crash: Finding | None = None
     error: float = 0.0  # of the wrong outputs together; only its order matters
-    is_aside: bool = False  # whether the crash is in a line that only prints or plots
 
     @property
     def rank(self) -> tuple[float, ...]:
@@ -130,7 +129,7 @@ class Mender:
         """The fewest edits that remove a flaw, going on from those that come nearest."""
         if not (start := self._standing(kept, case)):
             return ()
-        order, deepest = count(1), 1 if start.is_aside else DEPTH
+        order = count(1)
         frontier: list[tuple[object, int, Edits, int, Standing]] = [(0, 0, (), 1, start)]
         while frontier:
             _, _, base, depth, before = heapq.heappop(frontier)
@@ -144,7 +143,7 @@ class Mender:
                         found[base + step] = now
                         if not now.error:  # else one of its kind may remove more
                             break
-                    elif depth < deepest and (nearer or not (base or loose or now.crash)):
+                    elif depth < DEPTH and (nearer or not (base or loose or now.crash)):
                         key = not nearer, loose, now.rank
                         heapq.heappush(frontier, (key, next(order), base + step, depth + 1, now))
                 if found:
@@ -239,8 +238,6 @@ class Mender:
     def _idioms(self, standing: Standing, base: Edits) -> list[Idiom]:
         if not standing.crash and not standing.error:
             return []  # the numbers are right
-        if standing.is_aside:
-            return [REMOVED]  # no case could show any other change there to be wrong
         # Two loose changes of formula can fit the cases by chance, and would explain nothing.
         loosely = self._loosely and not any(edit.idiom in LOOSE for edit in base)
         return [

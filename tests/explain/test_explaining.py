@@ -201,7 +201,7 @@ def test_a_fault_that_only_integers_show_does_not_hide_the_divisor(judged):
 
 def test_no_formula_is_changed_in_a_line_that_only_prints(judged):
     result = judged(DESCENT, ["        w -= ", "        print('ab'[i - 1])\n        w -= "])
-    assert (result.verdict, result.python_line, result.fix) == ("error", 10, None)
+    assert (result.python_line, result.fix) == (10, None) and "IndexError" in result.message
 
 
 def test_a_line_that_moves_takes_its_repair_along(judged):
