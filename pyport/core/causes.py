@@ -64,6 +64,7 @@ class PortCause(Cause):
     # Remarks on a match.
     INTEGER_HAZARD = auto()  # names, finding
     ASSUMES = auto()  # structure, finding
+    CALL_NOT_REACHED = auto()  # place
     LEFT_OUT = auto()  # left_out
     EXTRA_OUTPUTS = auto()
 

@@ -89,6 +89,9 @@ def _agreed(search: Search, trial: Trial, result: Result) -> Result:
     if not compared:
         return replace(result, findings=(Finding(PortCause.NOTHING_COMPARED),), errors={})
     remarks = []
+    if trial.call.basis is Basis.GUESSED and (skip := search.subject.lost_call):
+        facts = {"place": search.subject.place(skip.file, skip.line)}
+        remarks.append(Finding(PortCause.CALL_NOT_REACHED, facts))
     if trial.call.left_out:
         remarks.append(Finding(PortCause.LEFT_OUT, {"left_out": trial.call.left_out}))
     if any(assessment.extras for assessment in assessments):

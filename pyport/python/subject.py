@@ -9,6 +9,7 @@ from types import CodeType, FunctionType
 from typing import Any
 
 from pyport.core.explanation import Place
+from pyport.python.effects import bound_in, read_in
 from pyport.python.program import Program
 from pyport.python.reach import Namespace, Reach, codes_in, reach
 from pyport.python.source import Source
@@ -66,6 +67,17 @@ class Subject:
     def libraries(self) -> set[str]:
         """Every part of every name that the program imports."""
         return {name for source in self.sources.values() for name in source.imports}
+
+    @property
+    def lost_call(self) -> Skip | None:
+        """The skipped statement that spoilt what the program's call of it would have set."""
+        for source in self.sources.values():
+            for node in source.tree.body:
+                names = bound_in(node) if self.name in read_in(node) else []
+                skips = (self.doubt(self.namespace, name) for name in names)
+                if skip := next(filter(None, skips), None):
+                    return skip
+        return None
 
     def resume(self) -> None:
         """Make ready to call it, after another program of the same port has run."""

@@ -167,8 +167,8 @@ def _fault_text(fault: Fault, result: Result) -> str:
         sentences.append(fault.lesson.note)
     elif fault.parting and fault.parting != result.explanation.parting:
         sentences = list(_parting_lines(fault.parting, None))
-    where = _where(fault, result)
-    return " ".join([f"{where[0].upper()}{where[1:]}: {_name(fault)}.", *sentences])
+    where = re.sub(r"^(lines?|cell) ", lambda word: word[0].title(), _where(fault, result))
+    return " ".join([f"{where}: {_name(fault)}.", *sentences])
 
 
 def _callers_lines(result: Result) -> list[str]:

@@ -339,6 +339,13 @@ _WORDS: dict[Cause, tuple[_Text, _Text]] = {
     PortCause.SOLVER: ("solver", _solver),
     PortCause.INTEGER_HAZARD: ("integer hazard", _integers),
     PortCause.ASSUMES: (lambda f: _STRUCTURES[f["structure"]][0], _assumes),
+    PortCause.CALL_NOT_REACHED: (
+        "",
+        lambda f: (
+            "Its program's own call was not reached, and may pass other shapes. To have that "
+            f"checked too, make this line run: {f['place'].text.strip()[:80]}"
+        ),
+    ),
     PortCause.LEFT_OUT: (
         "",
         lambda f: f"It does not take {listed(f['left_out'], 'or')}, so other values may differ.",

@@ -168,3 +168,12 @@ def test_links_that_lead_nowhere_cost_only_their_own_results(write, tmp_path):
     ports = [folder, tmp_path / "loop.py", tmp_path / "gone.py"]
     report = check(ORIGINALS / "computeCostMulti.m", ports)
     assert [result.cause for result in report.results] == [None, "unreadable", "unreadable"]
+
+
+def test_a_match_says_when_the_programs_own_call_was_not_reached(verdict, write):
+    program = (
+        "data = np.loadtxt('gone.txt')\nJ = cost(data[:, :2], data[:, 2:], np.zeros((2, 1)))\n"
+    )
+    result = verdict("computeCostMulti", write("p.py", NP + COST + program))
+    assert result.verdict == "match" and "run: data = np.loadtxt('gone.txt')" in result.message
+    assert "not reached" not in verdict("computeCostMulti", write("q.py", NP + COST)).message
