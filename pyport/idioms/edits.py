@@ -18,13 +18,9 @@ _ONE_OFF = {ast.Lt: ("<", "<="), ast.LtE: ("<=", "<"), ast.Gt: (">", ">="), ast.
 
 def std_divisor(node: ast.AST, code: Code) -> Edits:
     match node:
-        case ast.Call(function) if last_name(function) in ("nanstd", "nanvar"):
-            yield code.keyword(node, "ddof", "1")
         case ast.Call(function) if last_name(function) in ("std", "var"):
             if all(keyword.arg != "ddof" for keyword in node.keywords):
                 yield code.keyword(node, "ddof", "0")  # pandas divides by m - 1 unasked
-        case ast.Call(function) if last_name(function) in ("pstdev", "pvariance"):
-            yield code.rename(function, last_name(function)[1:])
         case ast.BinOp(left, ast.Div(), count) if names_in(left) and re.match(
             r"[mnN]$|len\(|.*shape", code.text(count)
         ):
@@ -48,8 +44,6 @@ def missing_copy(node: ast.AST, code: Code) -> Edits:
             yield code.follow(value, ".copy()")
         case ast.BinOp(ast.List([element]), ast.Mult(), count):
             yield code.replace(node, f"[{code.text(element)} for _ in range({code.text(count)})]")
-        case ast.Call(ast.Attribute(_, "asarray") as function):
-            yield code.rename(function, "array")
         case ast.AugAssign(ast.Name(name), ast.Add() | ast.Sub() | ast.Mult() | ast.Div(), value):
             sign = SIGNS[type(node.op)]
             product = isinstance(value, ast.BinOp) and not isinstance(value.op, ast.Add | ast.Sub)

@@ -159,8 +159,6 @@ def factor_of_two(node: ast.AST, code: Code) -> Edits:
             rest, ast.Mult() | ast.Div(), ast.Constant(2 | 0.5)
         ):
             yield reduced(node, rest, code)
-        case ast.BinOp(ast.Constant(2) as two, ast.Div(), _):
-            yield code.replace(two, "1")
         case ast.BinOp(_, ast.Div(), divisor):
             yield code.replace(divisor, f"(2 * {code.tight(divisor)})")
         case ast.Call(function) if last_name(function) == "mean":
