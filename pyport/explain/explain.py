@@ -14,6 +14,7 @@ from pyport.core.causes import PortCause
 from pyport.core.explanation import Evidence, Explanation, Fault, Lead, Lesson, Parting, Place
 from pyport.core.findings import Finding
 from pyport.core.results import Result
+from pyport.core.runs import Step
 from pyport.explain.alignment import facing_lines
 from pyport.explain.directed import Director
 from pyport.explain.drafts import Edit, Edits
@@ -32,6 +33,7 @@ from pyport.idioms.slips import GLOBAL, MISSING_ARGUMENT, MISSING_IMPORT, MISSIN
 from pyport.python.calls.search import Search
 from pyport.python.calls.trials import Trial
 from pyport.python.scanner import assigned
+from pyport.python.tracing import Traced
 
 FIRST_PASSES = 8
 MAX_CALLS = 6  # that each edit is tried with, where a crash hides which one is meant
@@ -268,9 +270,11 @@ class _Inquiry:
             if partner.site.file:
                 place = octave_place(self._reference, *partner.site[:2])
                 self._partners.setdefault(site[:2], place)
-        return first_parting(
-            pairing, self._subject.sources, lambda step: self._examiner.trace(edits, case, step)[0]
-        )
+
+        def swapped(step: Step) -> Traced:
+            return self._examiner.trace(edits, case, step, {step.turn} if step.turn else None)[0]
+
+        return first_parting(pairing, self._subject.sources, swapped)
 
     def _octave(self, spot: Spot) -> Place | None:
         """The Octave line that the traces pair with this one, or else the one opposite it."""

@@ -129,8 +129,8 @@ def _repacking(reference: Reference, vectors: list[Array]) -> _Recast | None:
     """The trace shows which slices of a vector become which tables, or come from them."""
     if not all(map(is_vector, vectors)):
         return None
-    pairs = sorted(zip(vectors, reference.runs, strict=True), key=lambda p: -np.unique(p[0]).size)
-    layouts = (_layout(run, vector) for vector, run in pairs if np.unique(vector).size > 3)
+    pairs = sorted(zip(vectors, reference.runs, strict=True), key=lambda p: -_variety(p[0]))
+    layouts = (_layout(run, vector) for vector, run in pairs if _variety(vector) > 3)
     layout = next(filter(None, layouts), None)
     if not layout or not all(
         sum(table.size for table in _tables_at(run, layout)) == vector.size for vector, run in pairs
@@ -145,6 +145,11 @@ def _repacking(reference: Reference, vectors: list[Array]) -> _Recast | None:
         return np.concatenate(parts).reshape(vector.shape)
 
     return repacked
+
+
+def _variety(vector: Array) -> int:
+    """np.unique would import numpy.ma, in each port's process anew."""
+    return len(set(vector.ravel().tolist()))
 
 
 def _layout(run: Run, vector: Array) -> list[Site] | None:
