@@ -45,6 +45,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stop in signal.Signals:
         if stop.name in ("SIGTERM", "SIGHUP"):  # tidy up as for Ctrl-C
             signal.signal(stop, signal.default_int_handler)
+    sys.unraisablehook = _keep_interrupt
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     sys.setrecursionlimit(FRAMES)
     try:
@@ -55,6 +56,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 2
     except KeyboardInterrupt:
+        # One that passed through an `exec`, as in making a dataclass, would still end Python by
+        # its signal. Another `exec` clears that mark.
+        exec("")
         return _fail("interrupted", 130)
     except MemoryError:
         return _fail("out of memory; give it a smaller input, or more memory")
@@ -62,6 +66,16 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _fail("the input is nested too deeply; split its longest expression into steps")
     except (PyportError, OSError) as error:
         return _fail(str(error))
+
+
+def _keep_interrupt(lost: "sys.UnraisableHookArgs") -> None:
+    """Python drops a Ctrl-C that lands in a finaliser, as one may during an import. Repeat it."""
+    if lost.exc_type is KeyboardInterrupt:
+        import threading
+
+        threading.Timer(0.01, signal.raise_signal, [signal.SIGINT]).start()
+    else:
+        sys.__unraisablehook__(lost)
 
 
 def _fail(message: str, status: int = 2) -> int:
