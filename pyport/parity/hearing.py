@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from pyport.core.calls import Shape
 from pyport.core.causes import PortCause
 from pyport.core.errors import PyportError
 from pyport.core.findings import Finding
@@ -27,6 +28,7 @@ from pyport.python.source import Source
 
 # Worth importing once for a whole class, and safe to fork after.
 _SLOW_LIBRARIES = ("pandas", "scipy.io", "scipy.linalg", "scipy.optimize", "scipy.special")
+_OF_SHAPES = (PortCause.WRONG_VALUE, PortCause.WRONG_SIZE, PortCause.EXCEPTION)
 
 
 class Court(NamedTuple):
@@ -108,15 +110,12 @@ class _Hearing:
             yield self._placed(self._without_a_function(blank, versions))
             return
         yield Progress(blank.function, Stage.CALLING)
-        judged: list[tuple[Result, Judge | None]] = []
-        for _, _, subject, likeness, _ in versions:
-            if isinstance(subject, Finding):
-                judged.append((self._placed(failed(blank, subject)), None))
-            else:
-                judge = Judge(bench, subject, likeness, options)
-                judged.append((self._placed(judge.verdict(blank), subject.sources), judge))
-        # Versions in one folder are never merged: they count only if they concur.
-        if len({result.verdict == "match" for result, _ in judged}) > 1:
+        judged = [self._judged(version, bench, blank) for version in versions]
+        # Versions in one folder are never merged: they count only if they concur. One that is
+        # unchecked may be the right one.
+        matches = {result.verdict == "match" for result, _ in judged}
+        doubts = {r.verdict == "unchecked" for r, _ in judged if not r.has(PortCause.NOT_STARTED)}
+        if len(matches) > 1 or len(doubts) > 1:
             pairs = zip(versions, judged, strict=True)
             choices = [(version.path, version.name, r.verdict) for version, (r, _) in pairs]
             yield replace(blank, findings=(Finding(PortCause.VERSIONS, {"choices": choices}),))
@@ -129,6 +128,23 @@ class _Hearing:
         yield result
         if chosen:
             yield from chosen.explained(result)
+
+    def _judged(self, version: Version, bench: Bench, blank: Result) -> tuple[Result, Judge | None]:
+        """It is not blamed for the shapes that one script passes, if another's suit it."""
+        subject, options = version.subject, self._court.options
+        if isinstance(subject, Finding):
+            return self._placed(failed(blank, subject)), None
+        judge = Judge(bench, subject, version.likeness, options)
+        result = judge.verdict(blank)
+        is_blamed = result.verdict in ("differ", "error") and any(map(result.has, _OF_SHAPES))
+        for other in version.others if is_blamed and subject.sightings else ():
+            second = Judge(bench, other, version.likeness, options).verdict(blank)
+            if second.verdict == "match" and _shapes(second) != _shapes(result):
+                cause = PortCause.TWO_WAYS if other.sightings else PortCause.OTHER_FORM
+                findings = Finding(cause, {"call": second.call}), *result.findings
+                result = replace(result, verdict="unchecked", findings=findings)
+                break
+        return self._placed(result, subject.sources), judge
 
     def _versions(self, bench: Bench) -> list[Version] | Finding:
         port = self._summons.port
@@ -154,3 +170,7 @@ class _Hearing:
                 place = sources[finding.file].place(finding.line)
                 return replace(result, explanation=replace(result.explanation, python=place))
         return result
+
+
+def _shapes(result: Result) -> list[Shape]:
+    return [passed.form.shape for passed in result.call.passed] if result.call else []

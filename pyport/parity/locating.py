@@ -1,6 +1,7 @@
 """Run a port's programs until the function that stands for an Octave one is in hand."""
 
 import ast
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from pyport.core.causes import PortCause
@@ -23,6 +24,7 @@ class Version(NamedTuple):
     subject: Subject | Finding
     likeness: Likeness
     fuller: tuple[tuple[str, str], ...] = ()  # the path and name of others that it may only help
+    others: Iterable[Subject] = ()  # as each further script that calls it has it, run on demand
 
 
 class Locator:
@@ -53,10 +55,14 @@ class Locator:
         if isinstance(suspects, Finding):
             return suspects
         fuller = tuple((str(one.source.path), one.name) for one in suspects.fuller)
-        return [
-            Version(str(one.source.path), one.name, self._subject(one), suspects.likeness, fuller)
-            for one in suspects.candidates
-        ]
+        versions = []
+        for one in suspects.candidates:
+            subjects = self._subjects(one)
+            subject = _first_seen(subjects)
+            callers = (s for s in subjects if isinstance(s, Subject) and _is_called(s))
+            path = str(one.source.path)
+            versions.append(Version(path, one.name, subject, suspects.likeness, fuller, callers))
+        return versions
 
     def _others(self, defined: set[str]) -> list[Candidate]:
         """The functions that the port has without defining them. For a file, a run shows which."""
@@ -96,20 +102,28 @@ class Locator:
         facts = {"path": str(self.work.path), "name": name, "names": [c.name for c in own]}
         return Finding(PortCause.NO_SUCH_NAME, facts)
 
-    def _subject(self, candidate: Candidate) -> Subject | Finding:
-        """From the first program that is seen to call it, else the one that has it most whole."""
+    def _subjects(self, candidate: Candidate) -> Iterator[Subject | Finding]:
+        """As its own file leaves it, and then each script that imports it."""
         source, name, node = candidate
         if isinstance(node, Broken):
-            return syntax_failure(source.file, node)
+            yield syntax_failure(source.file, node)
+            return
         first = source if self.work.folder else self.work.sources[0]
-        found = [_subject_in(self.program(first), candidate)]
-        for driver in () if _is_seen(found[0]) else self.work.drivers(first, name):
+        yield _subject_in(self.program(first), candidate)
+        for driver in self.work.drivers(first, name):
             if source.file in self.program(driver).namespaces:
-                found.append(_subject_in(self.program(driver), candidate))
-                if _is_seen(found[-1]):
-                    return found[-1]
-        whole = [subject for subject in found if isinstance(subject, Subject)]
-        return min(whole, key=_count_of_doubts) if whole else found[0]
+                yield _subject_in(self.program(driver), candidate)
+
+
+def _first_seen(subjects: Iterator[Subject | Finding]) -> Subject | Finding:
+    """From the first program that is seen to call it, else the one that has it most whole."""
+    found = []
+    for subject in subjects:
+        if isinstance(subject, Subject) and subject.sightings:
+            return subject
+        found.append(subject)
+    whole = [subject for subject in found if isinstance(subject, Subject)]
+    return min(whole, key=_count_of_doubts) if whole else found[0]
 
 
 def _subject_in(program: Program, candidate: Candidate) -> Subject | Finding:
@@ -123,8 +137,11 @@ def _subject_in(program: Program, candidate: Candidate) -> Subject | Finding:
     return Subject(name, namespace[name], program.sources, namespace, program)
 
 
-def _is_seen(subject: Subject | Finding) -> bool:
-    return isinstance(subject, Subject) and bool(subject.sightings)
+def _is_called(subject: Subject) -> bool:
+    """Whether its script calls it, or may have failed before it could."""
+    program = subject.program
+    may_have = program and program.top_level.skips and f"{subject.name}(" in program.script.code
+    return bool(subject.sightings or may_have)
 
 
 def _count_of_doubts(subject: Subject) -> int:
