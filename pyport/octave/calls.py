@@ -3,6 +3,7 @@
 import itertools
 import re
 import time
+from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -44,10 +45,12 @@ class Function:
         """The global called `preset` starts with a value."""
         return self._run(self._plain, cases, seconds, [], preset) if cases else []
 
-    def persevere(self, cases: list[Case], seconds: float) -> list[Run]:
-        """As `run`, but its solvers go on for longer."""
-        longer = self._probed({member: list(probes.persevering(member)) for member in self._family})
-        return self._run(self._plain | longer, cases, seconds, []) if cases else []
+    def altered(
+        self, change: Callable[[MFile], probes.Probes], cases: list[Case], seconds: float
+    ) -> list[Run]:
+        """As `run`, with this change to each of its files."""
+        changed = self._probed({member: list(change(member)) for member in self._family})
+        return self._run(self._plain | changed, cases, seconds, []) if cases else []
 
     def trace(self, cases: list[Case], seconds: float, *, strict: bool = False) -> list[Run]:
         """`strict` refuses Octave's quirks."""

@@ -88,6 +88,7 @@ class Habits:
         self.spelt_out: set[float] = set()  # last indices, as in `theta(2)` and `for j = 1:3`
         self.compared: set[str] = set()  # variables that bear on a comparison or a rounding
         self.takes_steps = False  # through a range whose points may be rounded
+        self.divisors: set[float] = set()  # numbers that something is divided by
         self.solvers: set[str] = set()  # Octave's own, and functions that are handed a function
         waiting = [file.name] if file.name in self._functions else []
         for name in waiting:
@@ -145,7 +146,7 @@ class Habits:
         elif isinstance(node, tree.Range):
             self._note(Use.COUNT, node.first, node.last)
             self.numbers.add(_number(node.last))
-            self.takes_steps |= bool(node.step) and not (_number(node.step) or 0.5).is_integer()
+            self.takes_steps |= may_step_by_a_fraction(node)
         elif isinstance(node, tree.Binary):
             self._learn_operator(node)
         elif isinstance(node, tree.Unary) and node.operator == "!":
@@ -180,6 +181,8 @@ class Habits:
             self._note(Use.TESTED, *sides)
         elif sign not in _ORDERINGS:  # an inner sum or product notes its own sides
             self._note(Use.ARITHMETIC, *(side for side in sides if not _is_arithmetic(side)))
+        if sign in ("/", "./"):
+            self.divisors.add(self._constants.get(tree.root(node.right), _number(node.right)) or 1)
         if sign == "-" and _number(node.left) == 1:
             self._note(Use.TESTED, node.right)
         elif sign in ("^", ".^"):
@@ -256,6 +259,10 @@ class Habits:
                     yield from ((name, output) for output in self._functions[name].outputs[:1])
                 elif name in _PASSING | _PASSING_FIRST | {"lower", "upper"}:
                     waiting += node.arguments[: None if name in ("min", "max") else 1]
+
+
+def may_step_by_a_fraction(node: tree.Range) -> bool:
+    return bool(node.step) and not (_number(node.step) or 0.5).is_integer()
 
 
 def _is_arithmetic(node: Node) -> bool:

@@ -8,6 +8,7 @@ from pyport.core.runs import Site
 from pyport.core.statements import Node, Statement
 from pyport.octave import tree
 from pyport.octave.flow import variables
+from pyport.octave.habits import may_step_by_a_fraction
 from pyport.octave.source import MFile
 
 Probe: TypeAlias = tuple[int, str]  # a place in the text, and the code to put there
@@ -116,6 +117,14 @@ def persevering(file: MFile) -> Probes:
         for name, value in pairwise(node.arguments) if isinstance(node, tree.Index) else ():
             if isinstance(name, tree.Text) and name.value.lower() == "maxiter":
                 yield from around(value, "10 * (", ")")
+
+
+def stopping_short(file: MFile) -> Probes:
+    """Make each range whose step may be a fraction leave out its end."""
+    for node in tree.walk(*file.nodes):
+        if isinstance(node, tree.Range) and may_step_by_a_fraction(node):
+            last = file.text[node.last.span.start : node.last.span.end]
+            yield from around(node, "pyport_short(", f", {last})")
 
 
 def may_be_several(node: Node) -> bool:

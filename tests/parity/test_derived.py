@@ -222,3 +222,40 @@ def test_a_tie_in_the_first_of_several_passes_is_found(verdict, write):
     ports = [write(f"p{n}.py", port.format(choice)) for n, choice in enumerate((first, last))]
     verdicts = [verdict(write("f.m", original), port, call).verdict for port in ports]
     assert verdicts == ["match", "differ"]
+
+
+BEST_LEVEL = """\
+    function [level, most] = f(sick, dose)
+    most = -1;
+    gap = (max(dose) - min(dose)) / 300;
+    for t = min(dose):gap:max(dose)
+      right = sum((dose < t) == sick);
+      if right > most, most = right; level = t; end
+    end
+    end
+"""
+BEST_LEVEL_PORT = """\
+    import numpy as np
+    def f(sick, dose):
+        low, high = dose.min(), dose.max()
+        levels = {}
+        right = [np.sum((dose < t) == sick) for t in levels]
+        return levels[np.argmax(right)], max(right)
+"""
+
+
+@pytest.mark.parametrize(
+    "levels, expected",
+    [("np.linspace(low, high, 301)", "match"), ("np.linspace(low, high, 301)[:-1]", "differ")],
+)
+def test_the_last_point_of_a_search_gets_to_win(verdict, write, levels, expected):
+    port = write("p.py", BEST_LEVEL_PORT.format(levels))
+    call = "f([1; 0; 0; 1; 0; 0], [0.11; 0.62; 0.87; 0.19; 0.43; 0.71])"
+    assert verdict(write("f.m", BEST_LEVEL), port, call).verdict == expected
+
+
+@pytest.mark.parametrize("end, expected", [("stop + h / 1e6", "match"), ("stop", "differ")])
+def test_a_step_lands_on_the_end_of_its_range(verdict, write, end, expected):
+    original = write("f.m", "function s = f(h, stop)\ns = sum(cos(0:h:(stop)));\nend\n")
+    code = f"import numpy as np\ndef f(h, stop):\n    return np.cos(np.arange(0, {end}, h)).sum()\n"
+    assert verdict(original, write("p.py", code), "f(0.3, 2.3)").verdict == expected

@@ -13,7 +13,7 @@ from pyport.core.values import Array, Value, arrays_in, content, largest
 from pyport.octave.calls import Function
 from pyport.octave.causes import OctaveCause
 from pyport.parity.cases.domain import Kind, Manner, Style
-from pyport.parity.cases.edges import as_table, astride, without_ones
+from pyport.parity.cases.edges import as_table, astride, at_the_end, without_ones
 from pyport.parity.cases.patterns import Pattern
 from pyport.parity.cases.sizes import SMALL, Sizes
 from pyport.parity.cases.template import Template, is_real
@@ -75,7 +75,8 @@ def derived_runs(
     granted += examiner.grant(later) if is_quick else []
     found = sorted(filter(None, granted), key=lambda run: bool(run.case.breaks))
     extras = [*as_table(function, given, found, seconds)]
-    extras += astride(templates[0], found) if is_quick and not solver else []
+    if is_quick and not solver:
+        extras += astride(templates[0], found) + at_the_end(templates[0], found)
     found += filter(None, examiner.examine(extras))
     known = {content(*run.case.arguments) for run in runs}
     distinct = {content(*run.case.arguments): run for run in found}

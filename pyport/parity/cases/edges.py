@@ -1,18 +1,21 @@
 """Derived cases at the edge: of what a function decides, and of what its calls take for granted."""
 
 import itertools
+import math
 from collections.abc import Iterator
 
 import numpy as np
 
-from pyport.core.runs import Case, Run, Structure
+from pyport.core.runs import Case, Run, Structure, same_answers
 from pyport.core.values import Array, arrays_in, content, with_arrays
 from pyport.octave.calls import Function
-from pyport.parity.cases.domain import Kind, Manner
+from pyport.octave.probes import stopping_short
+from pyport.parity.cases.domain import Kind, Manner, Style
 from pyport.parity.cases.patterns import CURVED, Pattern
 from pyport.parity.cases.template import Template
 
 STEPS = 24  # on the way between two cases, then twice more in the step where the answer changes
+ROUNDS, DRAFTS = 4, 6  # in search of a case that turns on the end of a range
 
 
 def astride(template: Template, found: list[Run]) -> list[Case]:
@@ -54,6 +57,44 @@ def astride(template: Template, found: list[Run]) -> list[Case]:
             return []
         low, high = shares[k : k + 2]
     return [at(low), at(high)] if any(moves) else []
+
+
+def at_the_end(template: Template, found: list[Run]) -> list[Case]:
+    """A case whose answer needs the last point of a stepped range, if none so far does."""
+    function, seconds, runs = template.function, template.seconds, found
+    for attempt in range(ROUNDS + 1 if template.habits.takes_steps else 0):
+        if attempt:
+            runs = function.run(template.cut([_landing(template) for _ in range(DRAFTS)]), seconds)
+        runs = [run for run in runs if not run.failure]
+        shorter = function.altered(stopping_short, [run.case for run in runs], seconds)
+        pairs = zip(runs, shorter, strict=True)
+        if telling := [run.case for run, short in pairs if not same_answers(run, short)]:
+            return telling[:2] if attempt else []
+    return []
+
+
+def _landing(template: Template) -> Case:
+    """Its steps are exact, and so land on their end, in any language.
+
+    Single numbers are round. A vector spans a length that the code's divisors divide exactly, and
+    only the last such step parts its two largest values.
+    """
+    layout = template.layout
+    sizes = layout.assigned(layout.ties, 2, itertools.repeat(1), rows=7)
+    fresh, exact = (template.draft(sizes, Manner(style)) for style in (Style.FRESH, Style.TIES))
+    pairs = zip(arrays_in(*fresh.arguments), arrays_in(*exact.arguments), strict=True)
+    arrays = [tied if tied.size == 1 else array for array, tied in pairs]
+    counts = [n for slot, n in sizes.items() if slot in layout.counts]
+    steps = math.lcm(*counts, *(int(n) for n in template.habits.divisors if 1 <= n < 1e6))
+    step = 0.5 ** math.ceil(math.log2(steps * 1.02))
+    for array, domain in zip(arrays, template.domains, strict=True):
+        is_free = domain.kind == Kind.DATA and domain.sign > 0 and not domain.patterns
+        if is_free and array.dtype == float and array.size == max(array.shape) > 3:
+            inner = np.sort(template.random.uniform(0, steps - 0.5, array.size - 3))
+            places = template.random.permutation([0, *inner, steps - 0.25, steps])
+            np.put(array, range(array.size), 1 / 64 + step * places)
+    label = f"{template.case.label}, with a step that lands on the end of a range"
+    return Case(label, with_arrays(fresh.arguments, arrays), derived=True)
 
 
 def without_ones(template: Template, case: Case) -> Case:

@@ -11,6 +11,7 @@ import numpy as np
 from pyport.core.runs import Case, Run
 from pyport.core.values import Array, Value, arrays_in, largest, map_arrays, outline
 from pyport.octave.calls import Function
+from pyport.octave.probes import persevering
 
 NUDGE = 1e-14  # some 45 units in the last place
 SHOVE = 1e-11
@@ -98,7 +99,7 @@ def _measured(
             for seed in some
             for side in sides
         ]
-        way = function.persevere if function.habits.solvers else function.run
+        way = partial(function.altered, persevering) if function.habits.solvers else function.run
         answers = iter(way(cases, seconds))
         return (list(itertools.islice(answers, count * len(sides))) for _ in runs)
 
