@@ -15,8 +15,9 @@ from pyport.core.findings import Finding
 from pyport.core.runs import STATEMENT_BUDGET, STEP_COST, Case, Run, Site
 from pyport.core.traces import PackedTrace
 from pyport.core.values import Value
-from pyport.octave import probes
+from pyport.octave import branches, probes
 from pyport.octave.causes import OctaveCause
+from pyport.octave.flow import FIGURES, tainted_output
 from pyport.octave.habits import Habits
 from pyport.octave.packing import NoCounterpart, as_value
 from pyport.octave.session import Interrupted, Octave
@@ -43,21 +44,36 @@ class Function:
 
     def run(self, cases: list[Case], seconds: float, *, preset: str = "") -> list[Run]:
         """The global called `preset` starts with a value."""
-        return self._run(self._plain, cases, seconds, [], preset) if cases else []
+        return self._run(self._plain, cases, seconds, preset=preset) if cases else []
 
     def altered(
         self, change: Callable[[MFile], probes.Probes], cases: list[Case], seconds: float
     ) -> list[Run]:
         """As `run`, with this change to each of its files."""
         changed = self._probed({member: list(change(member)) for member in self._family})
-        return self._run(self._plain | changed, cases, seconds, []) if cases else []
+        return self._run(self._plain | changed, cases, seconds) if cases else []
 
     def trace(self, cases: list[Case], seconds: float, *, strict: bool = False) -> list[Run]:
         """`strict` refuses Octave's quirks."""
         if not cases:
             return []
         code = self._strict if strict else self._traced
-        return self._run(code, cases, seconds, [STATEMENT_BUDGET, STEP_COST])
+        return self._run(code, cases, seconds, self._sites)
+
+    def unreached(self, cases: list[Case], seconds: float) -> list[Site]:
+        """What none of the cases comes to, in the functions that they enter."""
+        sites: list[Site] = []
+        marks = {
+            member: list(branches.marking(member, sites))
+            for member in self._family
+            if member.name not in self.habits.solvers and not tainted_output(member, FIGURES)
+        }
+        if not (sites and cases):
+            return []
+        runs = self._run(self._probed(marks) | probes.collector(sites), cases, seconds, sites)
+        reached = {step.site for run in runs for step in run.trace}
+        entered = {(site.file, site.variable) for site in reached}
+        return [s for s in sites if s not in reached and (s.file, s.variable) in entered]
 
     def accepts(self, cases: list[Case], packed: int | None, seconds: float) -> list[int]:
         """For each case 0 if it fails, or else how much of the argument `packed` it needs."""
@@ -131,8 +147,14 @@ class Function:
         return answer
 
     def _run(
-        self, code: Code, cases: list[Case], seconds: float, bounds: list[int], preset: str = ""
+        self,
+        code: Code,
+        cases: list[Case],
+        seconds: float,
+        sites: list[Site] | None = None,
+        preset: str = "",
     ) -> list[Run]:
+        bounds = [] if sites is None else [STATEMENT_BUDGET, STEP_COST]
         arguments = self.count, _batch(cases), np.array(bounds, float), preset
         try:
             answers = self._request("run", code, seconds, self.file.name, *arguments)
@@ -140,7 +162,7 @@ class Function:
             return [Run(case, failure=stop.finding) for case in cases]
         runs = []
         for case, (outputs, failure, trace) in zip(cases, answers, strict=True):
-            steps = PackedTrace(self._sites, *trace) if bounds and self._sites else []
+            steps = PackedTrace(sites, *trace) if sites else []
             try:
                 found = failure_from(failure, self.file.family) if failure else None
                 runs.append(Run(case, list(map(as_value, outputs)), found, steps))

@@ -37,26 +37,26 @@ def noting(file: MFile, statement: Statement, sites: list[Site], guard: str = "{
     assert isinstance(statement.node, tree.Assign)
     is_partial = not all(isinstance(target, tree.Name) for target in statement.node.targets)
     for variable in statement.targets:
-        slot = _slot(len(sites))
+        seen = slot(len(sites))
         sites.append(Site(file.path.name, statement.line, variable))
         if is_partial:  # letting go of the last value saves `x(i) = ...` from copying all of x
-            yield statement.start, f" {guard.format(f'{slot} = {_UNSEEN}')}; "
-        yield statement.end, f"; {guard.format(f'{slot} = {variable}')};"
+            yield statement.start, f" {guard.format(f'{seen} = {_UNSEEN}')}; "
+        yield statement.end, f"; {guard.format(f'{seen} = {variable}')};"
 
 
-def _slot(site: int) -> str:
+def slot(site: int) -> str:
     """A variable for each site: Octave assigns to one ten times as fast as to part of a cell."""
     return f"pyport_seen{site}"
 
 
 def declaring(sites: range) -> str:
-    return "".join(f"global {_slot(site)} = {_UNSEEN};" for site in sites)
+    return "".join(f"global {slot(site)} = {_UNSEEN};" for site in sites)
 
 
 def collector(sites: list[Site]) -> dict[str, str]:
     """The file of a function that takes what the probes have left, for pyport_trace."""
-    slots = list(map(_slot, range(len(sites))))
-    taking = f"seen = {{{'; '.join(slots)}}};" + "".join(f"{slot} = {_UNSEEN};" for slot in slots)
+    slots = list(map(slot, range(len(sites))))
+    taking = f"seen = {{{'; '.join(slots)}}};" + "".join(f"{seen} = {_UNSEEN};" for seen in slots)
     text = f"function seen = pyport_collect()\n{declaring(range(len(sites)))}\n{taking}\nend\n"
     return {"pyport_collect.m": text}
 
@@ -73,9 +73,13 @@ def tracing(file: MFile, sites: list[Site], *, counts_passes: bool) -> Probes:
             elif in_loop:
                 yield statement.end, "; pyport_trace('leave');"
             in_loop = statement.kind == "loop"
+    yield from declarations(file, range(first, len(sites)))
+
+
+def declarations(file: MFile, sites: range) -> Probes:
     for statement in file.statements:
         if statement.kind == "function":
-            yield statement.end, f"; {declaring(range(first, len(sites)))}"
+            yield statement.end, f"; {declaring(sites)}"
 
 
 def requiring_outputs(file: MFile) -> Probes:
