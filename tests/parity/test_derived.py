@@ -259,3 +259,11 @@ def test_a_step_lands_on_the_end_of_its_range(verdict, write, end, expected):
     original = write("f.m", "function s = f(h, stop)\ns = sum(cos(0:h:(stop)));\nend\n")
     code = f"import numpy as np\ndef f(h, stop):\n    return np.cos(np.arange(0, {end}, h)).sum()\n"
     assert verdict(original, write("p.py", code), "f(0.3, 2.3)").verdict == expected
+
+
+@pytest.mark.parametrize("wrap, expected", [("", "match"), (" % 12", "differ")])
+def test_the_last_of_the_calls_own_labels_gets_chosen(verdict, write, wrap, expected):
+    original = write("f.m", "function k = f(X, W)\n[~, k] = max(X * W', [], 2);\nend\n")
+    port = write("p.py", f"def f(X, W):\n    return ((X @ W.T).argmax(1) + 1){wrap}\n")
+    call = "f(2 + sin((1:60)' * (1:20)), (12:-1:1)' + cos((1:12)' * (1:20)))"
+    assert verdict(original, port, call).verdict == expected

@@ -13,7 +13,13 @@ from pyport.core.values import Array, Value, arrays_in, content, largest
 from pyport.octave.calls import Function
 from pyport.octave.causes import OctaveCause
 from pyport.parity.cases.domain import Kind, Manner, Style
-from pyport.parity.cases.edges import as_table, astride, at_the_end, without_ones
+from pyport.parity.cases.edges import (
+    as_table,
+    astride,
+    at_the_end,
+    with_last_label,
+    without_ones,
+)
 from pyport.parity.cases.patterns import Pattern
 from pyport.parity.cases.sizes import SMALL, Sizes
 from pyport.parity.cases.template import Template, is_real
@@ -77,6 +83,7 @@ def derived_runs(
     extras = [*as_table(function, given, found, seconds)]
     if is_quick and not solver:
         extras += astride(templates[0], found) + at_the_end(templates[0], found)
+        extras += with_last_label(templates[0], found)
     found += filter(None, examiner.examine(extras))
     known = {content(*run.case.arguments) for run in runs}
     distinct = {content(*run.case.arguments): run for run in found}

@@ -7,15 +7,16 @@ from collections.abc import Iterator
 import numpy as np
 
 from pyport.core.runs import Case, Run, Structure, same_answers
-from pyport.core.values import Array, arrays_in, content, with_arrays
+from pyport.core.values import Array, arrays_in, content, largest, with_arrays
 from pyport.octave.calls import Function
 from pyport.octave.probes import stopping_short
 from pyport.parity.cases.domain import Kind, Manner, Style
 from pyport.parity.cases.patterns import CURVED, Pattern
+from pyport.parity.cases.sizes import SMALL
 from pyport.parity.cases.template import Template
 
 STEPS = 24  # on the way between two cases, then twice more in the step where the answer changes
-ROUNDS, DRAFTS = 4, 6  # in search of a case that turns on the end of a range
+ROUNDS, DRAFTS = 4, 6  # in search of a rare case
 
 
 def astride(template: Template, found: list[Run]) -> list[Case]:
@@ -23,9 +24,7 @@ def astride(template: Template, found: list[Run]) -> list[Case]:
 
     Few random cases fall between where a function switches and where a faulty port does.
     """
-    outputs = zip(*(arrays_in(*run.outputs) for run in found), strict=False)
-    decided = [all(np.array_equal(a, np.round(a * 1.0)) for a in some) for some in outputs]
-    if not any(decided) or not template.habits.chooses:
+    if not any(decided := _decided(template, found)):
         return []
     layout, label = template.layout, f"{template.case.label}, with values on one side of a switch"
     sizes = layout.assigned(layout.ties, 2, itertools.repeat(1), rows=9)
@@ -57,6 +56,32 @@ def astride(template: Template, found: list[Run]) -> list[Case]:
             return []
         low, high = shares[k : k + 2]
     return [at(low), at(high)] if any(moves) else []
+
+
+def _decided(template: Template, found: list[Run]) -> list[bool]:
+    """For each array among the outputs, whether it holds choices."""
+    outputs = zip(*(arrays_in(*run.outputs) for run in found), strict=False)
+    wholes = (all(np.array_equal(a, np.round(a * 1.0)) for a in some) for some in outputs)
+    return [template.habits.chooses and is_whole for is_whole in wholes]
+
+
+def with_last_label(template: Template, found: list[Run]) -> list[Case]:
+    """Cases with as many labels as the call had, that choose the last: a port may make 10 a 0."""
+    layout, decided = template.layout, _decided(template, found)
+
+    def top(run: Run) -> float:
+        return largest(*itertools.compress(arrays_in(*run.outputs), decided))
+
+    own = {n for n in layout.given.values() if n <= SMALL}
+    if not any(decided) or not own or not 1 < max(map(top, found)) < max(own):
+        return []
+    large = [tie for tie in layout.ties if min(map(layout.given.__getitem__, tie)) > SMALL]
+    sizes = layout.assigned(large, 2, itertools.repeat(1), rows=40)
+    manner = Manner(spread=0.5)  # sums of so many terms must stay modest
+    drafts = template.cut([template.draft(sizes, manner) for _ in range(ROUNDS * DRAFTS)])
+    label = f"{template.case.label}, with values that choose the last label"
+    runs = template.function.run(drafts, template.seconds)
+    return [run.case._replace(label=label) for run in runs if top(run) == max(own)][:2]
 
 
 def at_the_end(template: Template, found: list[Run]) -> list[Case]:
