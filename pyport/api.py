@@ -10,7 +10,7 @@ from pyport.core.errors import PyportError
 from pyport.core.findings import Finding
 from pyport.core.runs import Reference
 from pyport.course.cases import built_in_cases
-from pyport.course.files import FUNCTIONS
+from pyport.course.files import DATA, FUNCTIONS
 from pyport.course.names import SYNONYMS
 from pyport.course.shipped import shipped_references
 from pyport.octave.install import find_octave
@@ -93,6 +93,7 @@ def run_check(
     if not chosen:
         names = ", ".join(reference.name for reference in references)
         raise PyportError(f"{path} has no function {function}; choose from {names}")
+    options = _lending(path, options)
     results = check_ports(chosen, ports, options, SYNONYMS, advance, exercise=references)
     return Report(engine, chosen, results, recorded=recorded)
 
@@ -111,9 +112,14 @@ def check_with_functions(path: Path, port: Port, options: Options) -> Report:
             references[:0] = [reference for reference in called if not reference.failure]
         engine = octave.engine
     # A script and its functions are judged in processes of their own, each as `check` does.
-    parts = filter(None, [references[:-1], references[-1:]])
+    parts, options = filter(None, [references[:-1], references[-1:]]), _lending(path, options)
     results = [r for part in parts for r in check_ports(part, [port], options, SYNONYMS)]
     return Report(engine, references, results, recorded=False)
+
+
+def _lending(path: Path, options: Options) -> Options:
+    """Work is often handed in without the data that it was given."""
+    return options._replace(data=(path.resolve().parent, DATA))
 
 
 def octave_side(path: Path, calls: Sequence[str], seconds: float) -> OctaveSide:

@@ -85,7 +85,7 @@ def hear(summons: Summons, court: Court) -> Iterator[Progress | Result | Importe
 class _Hearing:
     def __init__(self, summons: Summons, court: Court) -> None:
         self._summons, self._court = summons, court
-        self._workspace = Workspace(court.home)
+        self._workspace = Workspace(court.home, court.options.data)
 
     @cached_property
     def _locator(self) -> Locator:

@@ -4,6 +4,7 @@ import ast
 import traceback
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 from pyport.core.allowance import Allowance, Convention
@@ -30,6 +31,7 @@ class Options(NamedTuple):
     explain: bool = True
     evidence: bool = False  # whether to keep what the page shows
     outputs: bool = False  # whether to keep what the port returned on one case
+    data: tuple[Path, ...] = ()  # where to look for a data file that a port lacks
 
     @property
     def explains(self) -> bool:

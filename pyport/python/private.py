@@ -14,6 +14,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from enum import Enum, auto
 from functools import wraps
+from itertools import product
 from pathlib import Path, PureWindowsPath
 from threading import get_ident
 from typing import Any
@@ -85,13 +86,14 @@ class Private:
         return copy
 
     @contextmanager
-    def finding_data_in(self, folder: Path) -> Iterator[None]:
-        """Meanwhile, a data file that is not where a script says is looked for beside the script.
+    def finding_data_in(self, *folders: Path) -> Iterator[None]:
+        """Meanwhile, a data file that is not where a script says is looked for in these folders.
 
         Scripts name their data by paths that held on their author's machine.
         """
-        self._spare = [f / name for f in (folder, *folder.parents[:2]) for name in ("data", "Data")]
-        self._spare.insert(0, folder)
+        for folder in folders:
+            above = product((folder, *folder.parents[:2]), ("data", "Data"))
+            self._spare += [folder, *(parent / name for parent, name in above)]
         try:
             yield
         finally:

@@ -25,8 +25,9 @@ from pyport.python.watching import Sighting, Watched
 class Workspace:
     """The process of one port: its private files, and the import system of its programs."""
 
-    def __init__(self, home: Path) -> None:
+    def __init__(self, home: Path, data: Sequence[Path]) -> None:
         self.home = home  # the user's working folder
+        self.data = data  # folders with data files that a port may have come without
         self.libraries = list(sys.path)
         self.private = Private()
         self.program: Program | None = None  # the one that is running
@@ -120,7 +121,7 @@ class Program:
             vars(main).update({MAGIC: self._magic, "display": Inert(1), "get_ipython": Inert(1)})
         self.resume()
         sys.argv = [file.name]
-        with private.finding_data_in(file.parent):
+        with private.finding_data_in(file.parent, *self.workspace.data):
             self._execute(self.script, vars(main))
         # A script's `cost = cost(...)` takes the name from the function, but is no new version.
         for (_, name), (namespace, watcher) in self._watchers.items():
