@@ -30,6 +30,7 @@ class PortCause(Cause):
     OTHER_FORM = auto()  # call
     RUNS_AS = auto()  # call
     TWO_WAYS = auto()  # call: the one that matches
+    FORM_UNKNOWN = auto()  # place, and the call that fails with this error
     UNSURE = auto()  # path, name
     ARGUMENT_ORDER = auto()
     ROUNDING = auto()  # output, difference
@@ -41,7 +42,7 @@ class PortCause(Cause):
     SYNTAX = auto()  # error
     NO_BREAK_SPACE = auto()
     PYTHON_2 = auto()  # error
-    EXCEPTION = auto()  # error, and whether the form of the arguments could be to blame: of_form
+    EXCEPTION = auto()  # error; of_form if the call could be to blame; outdated if it once ran
     MISSING_GLOBAL = auto()  # name
     TIMEOUT = auto()  # seconds
     MEMORY = auto()

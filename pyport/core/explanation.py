@@ -41,6 +41,7 @@ class Lead(Enum):
     ITSELF = auto()
     PASSED_ON = auto()  # the lines between do no arithmetic
     STOPS = auto()  # it ends the loop before Octave's ends
+    IDLE = auto()  # it is a loop that should change the value, and does not
     FIRST_RUN = auto()  # it runs for the first time in that pass
 
 

@@ -76,6 +76,11 @@ def bare(name: str) -> str:
     return name.lower().replace("_", "")
 
 
+def has_word(name: str, word: str) -> bool:
+    """As `theta_start` has `theta`."""
+    return word.lower() in _words(name)
+
+
 def axis_named(name: str) -> int | None:
     """0 if this is a usual name for the number of rows, 1 for that of columns."""
     return 0 if bare(name) in _ROWS else 1 if bare(name) in _COLUMNS else None

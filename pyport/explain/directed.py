@@ -32,7 +32,9 @@ class Director(FunctionExaminer):
             yield from imported(self.drafts, crash.file, crash.line or 0, crash.facts["name"])
         if facts.keys() - _OF_OUTPUTS:
             yield from in_order(self.drafts, self.search)
-            yield from own_data(self.drafts, self.search)
+            yield from own_data(
+                self.drafts, self.search, [n for e in edits for n, _ in e.parameters]
+            )
             yield from own_sizes(self.drafts, self.search)
         if PortCause.CHANGED_ARGUMENT in facts:
             yield from sorted(self.drafts.offered(MISSING_COPY), key=lambda edit: edit.adds_a_line)
@@ -42,21 +44,42 @@ class Director(FunctionExaminer):
         if PortCause.OUTPUT_ORDER in facts:
             for splices in reordered(function, self.drafts.codes[file]):
                 yield Edit(OUTPUT_ORDER, file, return_line(function), tuple(splices))
-        if PortCause.MISSING_OUTPUT in facts and all(e.idiom is not MISSING_OUTPUT for e in edits):
-            absent = facts[PortCause.MISSING_OUTPUT]["absent"]
-            if splices := self._completed(function, absent, edits, case):
-                yield Edit(MISSING_OUTPUT, file, return_line(function), tuple(splices))
+        if PortCause.MISSING_OUTPUT in facts:
+            # An earlier edit may have supplied only some. This one takes its place.
+            rest = tuple(edit for edit in edits if edit.idiom is not MISSING_OUTPUT)
+            flaws = (
+                (self.standing(rest, case) or standing).flaws if rest != edits else standing.flaws
+            )
+            for finding in [f for f in flaws.values() if f.cause is PortCause.MISSING_OUTPUT][:1]:
+                if splices := self._completed(function, finding.facts["absent"], rest, case):
+                    yield Edit(MISSING_OUTPUT, file, return_line(function), tuple(splices))
 
     def exchanged(self, wrong: list[str], edits: Edits, case: int) -> Iterator[Edit]:
         """The variable that holds each of these outputs, in place of what is returned for it."""
-        file, function = self.subject.definitions[0]
         for name, variable in self._holders(wrong, edits, case).items():
-            k = self.bench.reference.outputs.index(name)
-            for value in [
-                v for node in list(returns(function))[-1:] for v in returned(node)[k : k + 1]
-            ]:
+            yield from self._returning(name, variable, [])
+
+    def replaced(self, misfits: list[str], edits: Edits, case: int) -> Iterator[Edit]:
+        """Each of these outputs, worked out beside what is returned in its place."""
+        for name in misfits:
+            yield from self._returning(name, *self._supplied(name, edits, case))
+
+    def _returning(self, name: str, variable: str, supply: list[Splice]) -> Iterator[Edit]:
+        (file, function), k = self.subject.definitions[0], self.bench.reference.outputs.index(name)
+        for node in list(returns(function))[-1:] if variable else ():
+            for value in returned(node)[k : k + 1]:
                 splices = self.drafts.codes[file].replace(value, variable)
-                yield Edit(WRONG_VARIABLE, file, value.lineno, tuple(splices))
+                yield Edit(WRONG_VARIABLE, file, value.lineno, (*supply, *splices))
+
+    def _supplied(self, name: str, edits: Edits, case: int) -> tuple[str, list[Splice]]:
+        """A new variable, and the statements that give it this output. Both empty if none do."""
+        file, function = self.subject.definitions[0]
+        taken = {node.id for node in ast.walk(function) if isinstance(node, ast.Name)}
+        variable = f"{name}_out" if name in taken else name
+        if not isinstance(function, ast.FunctionDef) or not self.writes:
+            return "", []
+        supply = Writer(self, edits, case, file).supplied(function, name, variable)
+        return variable if supply else "", supply
 
     def _holders(self, outputs: list[str], edits: Edits, case: int) -> dict[str, str]:
         expected = self.bench.expected_of(self.call(edits), case)
@@ -69,12 +92,10 @@ class Director(FunctionExaminer):
         """The function, returning as many of these outputs as it has or can be given."""
         names, splices = self.bench.reference.outputs, []
         held = self._holders(absent, edits, case)
-        taken = {node.id for node in ast.walk(function) if isinstance(node, ast.Name)}
-        for name in [name for name in absent if name not in held and self.writes]:
-            variable = f"{name}_out" if name in taken else name
-            if supply := Writer(self, edits, case).supplied(function, name, variable):
-                held[name] = variable
-                splices += supply
+        for name in [name for name in absent if name not in held]:
+            variable, supply = self._supplied(name, edits, case)
+            held |= {name: variable} if supply else {}
+            splices += supply
         added = [held.get(name) for name in names if name in held or name not in absent]
         code = self.drafts.codes[self.subject.definitions[0][0]]
         return splices + returned_too(function, code, added) if held else []

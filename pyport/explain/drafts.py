@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pyport.idioms.entry import Idiom
 from pyport.idioms.matching import repairs
-from pyport.idioms.slips import LOOSE, WRITTEN_ANEW
+from pyport.idioms.slips import LOOSE, MISSING_OUTPUT, WRITTEN_ANEW
 from pyport.python.edits import Code, Splice, last_name
 from pyport.python.scanner import assigned, names_in
 from pyport.python.source import Source, parse
@@ -22,6 +22,7 @@ class Edit(NamedTuple):
     splices: tuple[Splice, ...]
     habit: str = ""  # the same for the same change to the same kind of code elsewhere
     parameters: tuple[tuple[str, str], ...] = ()  # that it adds, each with Octave's name for it
+    blamed: tuple[int, ...] = ()  # the lines that are at fault, if not `line` alone
 
     @property
     def adds_a_line(self) -> bool:
@@ -80,9 +81,10 @@ class Drafts:
         ]
 
     def splices(self, edits: Edits, file: str) -> list[Splice]:
-        """A formula that is written anew takes the place of the earlier edits within it."""
+        """A new formula takes the place of the earlier edits within it, as do new outputs."""
         splices: list[Splice] = []
-        for edit in (edit for edit in edits if edit.file == file):
+        replaced = [edit for edit in edits if edit.idiom is MISSING_OUTPUT][:-1]
+        for edit in (edit for edit in edits if edit.file == file and edit not in replaced):
             for start, end, _ in edit.splices if edit.idiom in WRITTEN_ANEW else ():
                 within = range(start, end + 1) if start < end else ()
                 splices = [s for s in splices if s.adds_a_line or s.start not in within]
@@ -121,23 +123,9 @@ class Drafts:
         blocks = (node.body for _, node in self._parts if isinstance(node, _BLOCKS))
         return next((block for block in blocks if statement in block), [])
 
-    def only_read_by(self, statements: Sequence[ast.stmt], but: list[str]) -> list[ast.stmt]:
-        """Earlier assignments to names that only these statements read, directly or not."""
-        function = next(top for _, top in self.nodes if statements[0] in ast.walk(top))
-        names = [node for node in ast.walk(function) if isinstance(node, ast.Name)]
-        gone = [getattr(statement, "value", statement) for statement in statements]
-        found: list[ast.stmt] = []
-        for statement in reversed(
-            [n for n in self._statements.values() if n in ast.walk(function)]
-        ):
-            if isinstance(statement, ast.Assign) and len(assigned(statement)) == 1:
-                [name], target = assigned(statement), statement.targets[0]
-                uses = {node for node in names if node.id == name} - {target}
-                within = {node for part in gone for node in ast.walk(part)}
-                if uses and uses <= within and name not in but and statement not in found:
-                    found.append(statement)
-                    gone.append(statement.value)
-        return found
+    def function_of(self, statement: ast.stmt) -> ast.FunctionDef:
+        functions = (top for _, top in self.nodes if isinstance(top, ast.FunctionDef))
+        return next(function for function in functions if statement in ast.walk(function))
 
     def is_in_a_loop(self, statement: ast.stmt) -> bool:
         loops = (node for _, node in self._parts if isinstance(node, ast.For | ast.While))

@@ -112,18 +112,19 @@ class FunctionExaminer:
             trial = self.bench.trial(self.subject, self.call(edits), [case], self.search.seconds)
         return tracer.take(), trial.assessments[case]
 
-    def scope_at(self, edits: Edits, peek: Edit, case: int) -> Scope | None:
-        """When the draft first comes to the PEEK that this further edit puts in, if it does."""
+    def scope_at(self, edits: Edits, case: int, visit: int) -> Scope | None:
+        """When the draft comes to the PEEK that its last edit puts in. Visits count from 0."""
         scopes = []
 
         def look(own: dict[str, object], outer: dict[str, object]) -> None:
             scopes.append(Scope(dict(own), dict(outer)))
-            raise Enough
+            if scopes[visit:]:
+                raise Enough
 
         vars(builtins)["__pyport__"] = look
-        with suppress(SyntaxError, Overlap), self.subject.edited(self.drafts.trees((*edits, peek))):
-            self._assess(self.call(edits), case)
-        return scopes[0] if scopes else None
+        with suppress(SyntaxError, Overlap), self.subject.edited(self.drafts.trees(edits)):
+            self._assess(self.call(edits[:-1]), case)
+        return scopes[visit] if scopes[visit:] else None
 
     def writer(self, edits: Edits, case: int) -> Spot | None:
         """The line that changes an argument is the one that fails if it may not."""
@@ -153,7 +154,8 @@ def _standing(assessment: Assessment, outputs: list[str]) -> Standing:
             error += math.log1p(min(difference.error, 1e300)) if difference.widest else _MISFIT
     for finding in assessment.findings:
         if finding.cause is PortCause.MISSING_OUTPUT:
-            flaws |= dict.fromkeys(finding.facts["absent"], finding)
+            absent = finding.facts["absent"]  # to return one is progress, even if it is wrong
+            flaws |= dict.fromkeys([*absent, *(f"<{name}>" for name in absent)], finding)
         elif finding.cause in (PortCause.OUTPUT_ORDER, PortCause.CHANGED_ARGUMENT):
             flaws[f"<{finding.cause.name}>"] = finding
     return Standing(flaws, None, error)

@@ -9,33 +9,36 @@ from itertools import islice, zip_longest
 from pathlib import Path
 
 from pyport.core.assessment import Nearness
-from pyport.core.calls import Basis, Call, Ones
+from pyport.core.calls import Basis, Call
 from pyport.core.causes import PortCause
 from pyport.core.explanation import Evidence, Explanation, Fault, Lead, Lesson, Parting, Place
 from pyport.core.findings import Finding
 from pyport.core.results import Result
-from pyport.core.runs import Step
 from pyport.explain.alignment import facing_lines
 from pyport.explain.directed import Director
 from pyport.explain.drafts import Edit, Edits
 from pyport.explain.evidence import evidence_of
+from pyport.explain.examining import FunctionExaminer
+from pyport.explain.following import Follower
 from pyport.explain.inputs import own_parameters
-from pyport.explain.mending import Cure, Mender, Mending, Spot, Standing
+from pyport.explain.liveness import Liveness
+from pyport.explain.mending import WITNESSES, Cure, Mender, Mending, Spot, Standing
 from pyport.explain.outputs import return_line
-from pyport.explain.pairing import Pairing
-from pyport.explain.parting import first_parting
 from pyport.explain.patches import changes
 from pyport.explain.places import octave_place
-from pyport.explain.tracks import without_ones
 from pyport.explain.writing import Writer
 from pyport.idioms.matching import CONVENTIONS, MISSING_COPY
-from pyport.idioms.slips import GLOBAL, MISSING_ARGUMENT, MISSING_IMPORT, MISSING_OUTPUT, REWRITTEN
+from pyport.idioms.slips import (
+    GLOBAL,
+    LOOSE,
+    MISSING_ARGUMENT,
+    MISSING_IMPORT,
+    MISSING_OUTPUT,
+    WRITTEN_ANEW,
+)
 from pyport.python.calls.search import Search
 from pyport.python.calls.trials import Trial
-from pyport.python.scanner import assigned
-from pyport.python.tracing import Traced
 
-FIRST_PASSES = 8
 MAX_CALLS = 6  # that each edit is tried with, where a crash hides which one is meant
 
 _IN_THE_VALUES = (PortCause.WRONG_VALUE, PortCause.WRONG_SIZE, PortCause.WRONG_TYPE)
@@ -46,25 +49,28 @@ _INCURABLE = {PortCause.TIMEOUT, PortCause.MEMORY, PortCause.EXIT}
 
 
 def explain(
-    search: Search, trials: list[Trial], result: Result, *, mend: bool, sure: bool
+    search: Search, trials: list[Trial], result: Result, *, mend: bool, doubt: Finding | None
 ) -> Iterator[Explanation]:
     """Ever fuller explanations. `trials` are of the calls tried, best first.
 
-    Unless `mend`, no fix is looked for. Unless the verdict is `sure`, a fix may settle it, and so
-    none has code that is written anew: enough of that would make any function match.
+    Unless `mend`, no fix is looked for. If there is a `doubt` over the verdict, no fault is given
+    unless repairs settle it, and those have no code that is written anew: enough of that would
+    make any function match.
     """
     if trials[0].failing is None or not search.subject.definitions:
         return
-    inquiry = _Inquiry(search, _calls(trials), writes=sure)
+    inquiry = _Inquiry(search, _calls(trials), writes=not doubt)
     placed = inquiry.placed(result)
-    yield placed
-    if mend and not _INCURABLE & {finding.cause for finding in result.findings}:
-        yield inquiry.mended(placed, result)
+    if not doubt or doubt.cause is not PortCause.SKIPPED and not result.has(PortCause.RUNS_AS):
+        yield placed
+    curable = mend and not _INCURABLE & {finding.cause for finding in result.findings}
+    if curable and (mended := inquiry.mended(placed, result, doubt)):
+        yield mended
 
 
 def evidence(search: Search, trial: Trial, result: Result) -> Evidence:
     subject = search.subject
-    pairing = _Inquiry(search, [trial.call]).pairing((), result.case)
+    pairing = Follower(FunctionExaminer(search, [trial.call])).pairing((), result.case)
     functions = [(file, getattr(node, "name", "")) for file, node in subject.definitions]
     return evidence_of(pairing, subject.sources, functions, result.explanation.parting)
 
@@ -87,19 +93,6 @@ def _calls(trials: list[Trial]) -> list[Call]:
     return list(dict.fromkeys([best.call, *islice(calls, min(each * len(alike), MAX_CALLS))]))
 
 
-def _parts_unseen(pairing: Pairing) -> bool:
-    """Whether the first parting may lie in the passes that were left out."""
-    parted = [
-        (p.agreed, *(s.turn for s in p.parted)) for p in pairing.partners.values() if p.parted
-    ]
-    if any(0 < octave == python < FIRST_PASSES for _, octave, python in parted):
-        return False
-    last = pairing.python.passes  # if that is before Octave's last, they are bound to part there
-    return any(
-        agreed and python and not python == last < octave for agreed, octave, python in parted
-    )
-
-
 def _is_late(parting: Parting) -> bool:
     """A formula that holds for some passes is not wrong: a change could only undo what follows."""
     return parting.lead is Lead.STOPS or parting.turn > 3
@@ -113,11 +106,11 @@ def _precedence(fault: Fault, placed: Explanation, result: Result) -> tuple[bool
 
 
 class _Inquiry:
-    def __init__(self, search: Search, calls: list[Call], *, writes: bool = False) -> None:
+    def __init__(self, search: Search, calls: list[Call], *, writes: bool) -> None:
         self._subject, self._bench, self._seconds = search.subject, search.bench, search.seconds
         self._reference = search.bench.reference
         self._examiner = Director(search, calls, writes=writes)
-        self._partners: dict[Spot, Place | None] = {}  # Octave's lines, as the traces pair them
+        self._follower = Follower(self._examiner)
 
     def placed(self, result: Result) -> Explanation:
         """The line of the first finding that has one."""
@@ -126,7 +119,9 @@ class _Inquiry:
                 return Explanation(fault.lines[0], fault.octave, fault.parting)
         return result.explanation
 
-    def mended(self, placed: Explanation, result: Result) -> Explanation:
+    def mended(
+        self, placed: Explanation, result: Result, doubt: Finding | None
+    ) -> Explanation | None:
         examiner, parting = self._examiner, placed.parting
         suspects = [self._spot(placed.python)]
         suspects += [site[:2] for site in parting.unconfirmed] if parting else []
@@ -135,6 +130,11 @@ class _Inquiry:
         mender = Mender(examiner.drafts, examiner, self._seconds, self._rewrites)
         loosely = not (parting and _is_late(parting))
         mending = mender.mend(*suspects, start=start, loosely=loosely)
+        if doubt:
+            if not self._settles(doubt, mending.edits):
+                return None
+            examiner.writes = True
+            mending = mender.mend(*suspects, start=mending.edits) if mending.left else mending
         if mending.left and examiner.put_fitting_cases_first(mending.edits):
             mending = mender.mend(*suspects, start=mending.edits, loosely=False)
         left = list(self._left(mending, placed, result))
@@ -149,60 +149,47 @@ class _Inquiry:
             explanation = replace(explanation, python=faults[0].lines[0], octave=octave)
         edits = mending.edits
         if mending.left or not edits or not examiner.holds_everywhere(edits):
-            return explanation if examiner.writes else placed
+            return explanation
         made, folder = changes(self._subject.sources, examiner.drafts.texts(edits), self._home)
         call = examiner.call(edits)
         other = "" if call == examiner.calls[0] else call.text
         return replace(explanation, changes=made, folder=folder, call=other)
 
+    def _settles(self, doubt: Finding, edits: Edits) -> bool:
+        """Whether these repairs make its numbers right, as the doubt could not account for."""
+        outputs = {*self._reference.outputs}
+        for case in self._examiner.cases[:WITNESSES]:
+            standing = self._examiner.standing(edits, case)
+            if not edits or not standing or standing.error or outputs <= standing.flaws.keys():
+                return False
+        if doubt.cause is not PortCause.SKIPPED:
+            return True
+        # No one value of a global can stand for an argument, in cases that differ.
+        functions = (f for _, f in self._subject.definitions if isinstance(f, ast.FunctionDef))
+        matters = any(doubt.facts["name"] in Liveness(f, showing=False).inputs for f in functions)
+        return matters and LOOSE.isdisjoint(edit.idiom for edit in edits)
+
     def _rewrites(self, edits: Edits, case: int, standing: Standing) -> Iterator[Edit]:
         """Of the line that fails; or of what is returned, and the line where the values part."""
-        examiner, same = self._examiner, self._bench.synonyms.same_variable
+        examiner = self._examiner
         wrong = [name for name, flaw in standing.flaws.items() if flaw.cause in _SYMPTOMS]
         if not examiner.writes or not wrong:
             return
         if crash := standing.crash:
-            spot, sites = (crash.file, crash.line or 0), []
+            spot, site = (crash.file, crash.line or 0), None
         else:
             yield from examiner.exchanged(wrong, edits, case)
-            if not (parting := self._parting(edits, case)) or _is_late(parting):
+            if not (parting := self._follower.parting(edits, case)) or _is_late(parting):
                 return
-            spot, sites = parting.origin[:2], [parting.octave]
-        names = assigned(examiner.drafts.statement(*spot) or ast.Pass())
-        traced = dict.fromkeys(step.site for step in self._reference.runs[case].trace)
-        sites += [site for site in traced if any(same(site.variable, name) for name in names)]
-        for site in dict.fromkeys(sites):
-            yield from Writer(examiner, edits, case).rewritten(spot, site)
-
-    def pairing(self, edits: Edits, case: int) -> Pairing:
-        """Most ports part at once or not at all, so a long loop's middle is left out at first."""
-        trace = self._reference.runs[case].trace
-        passes = max((step.turn for step in trace), default=0)
-        if passes > 5 * FIRST_PASSES:
-            pairing = self._pairing(edits, case, {*range(FIRST_PASSES + 1), passes - 1, passes})
-            if pairing.python.passes in (passes - 1, passes) and not _parts_unseen(pairing):
-                return pairing
-        return self._pairing(edits, case)
-
-    def _pairing(self, edits: Edits, case: int, turns: set[int] | None = None) -> Pairing:
-        traced, assessment = self._examiner.trace(edits, case, turns=turns)
-        run, names = self._reference.runs[case], list(assessment.differences)
-        padded = [
-            p.argument for p in self._examiner.call(edits).passed if p.form.ones is Ones.ADDED
-        ]
-        for argument, table in zip(self._bench.arguments, run.case.arguments, strict=False):
-            if argument.name in padded:
-                traced = traced._replace(steps=[without_ones(s, table) for s in traced.steps])
-        for finding in assessment.findings:
-            names = finding.facts["order"] if finding.cause is PortCause.OUTPUT_ORDER else names
-        whole = len(traced.returned()) >= len(names)  # else they come back in one list or dict
-        outputs = traced.outputs(dict(enumerate(names))) if whole else {}
-        octave = [step for step in run.trace if step.turn in turns] if turns else run.trace
-        return Pairing(octave, traced, self._bench.synonyms, outputs, run.case.arguments)
+            spot, site = parting.origin[:2], parting.octave
+        if spot[0] in examiner.drafts.codes:
+            yield from Writer(examiner, edits, case, spot[0]).rewritten(spot, site)
+        misfits = [name for name in wrong if standing.flaws[name].cause is PortCause.WRONG_SIZE]
+        yield from examiner.replaced(misfits, edits, case)
 
     def _cured(self, cure: Cure, mending: Mending, case: int) -> Fault:
         idiom = cure.edits[0].idiom
-        spots = [(edit.file, edit.line) for edit in cure.edits]
+        spots = [(e.file, line) for e in cure.edits for line in e.blamed or [e.line]]
         changed = any(finding.cause is PortCause.CHANGED_ARGUMENT for finding in cure.findings)
         for k, edit in enumerate(cure.edits):
             if changed and edit.adds_a_line:  # which is no line to blame
@@ -210,8 +197,9 @@ class _Inquiry:
                 spots[k] = self._examiner.writer(rest, self._examiner.cases[0]) or spots[k]
         # A new formula may go round a wrong line, so what the traces say still holds.
         others = tuple(edit for edit in mending.edits if edit not in cure.edits)
-        traced = self._parting(others, case) if idiom is REWRITTEN else None
-        spots[:0] = [traced.origin[:2]] if traced else []
+        traced = self._follower.parting(others, case) if idiom in WRITTEN_ANEW else None
+        if traced and traced.origin.file == spots[0][0] and traced.origin.line < spots[0][1]:
+            spots.insert(0, traced.origin[:2])
         lines = tuple(self._place(spot) for spot in dict.fromkeys(spots))
         lesson = Lesson(idiom.name, idiom.note, idiom in CONVENTIONS, idiom in _MEANS)
         return Fault(lines, self._octave(spots[0]), cure.findings, lesson, traced)
@@ -256,7 +244,7 @@ class _Inquiry:
         elif finding.cause in (PortCause.MISSING_OUTPUT, PortCause.OUTPUT_ORDER):
             spot = file, return_line(function)
         elif finding.cause in _IN_THE_VALUES:
-            parting = self._parting(edits, case)
+            parting = self._follower.parting(edits, case)
             spot = parting.origin[:2] if parting else (file, return_line(function))
         if not spot:
             return None
@@ -264,21 +252,9 @@ class _Inquiry:
         octave = traced or self._octave(spot)
         return Fault((self._place(spot),), octave, tuple(findings), None, parting)
 
-    def _parting(self, edits: Edits, case: int) -> Parting | None:
-        pairing = self.pairing(edits, case)
-        for site, partner in pairing.partners.items():
-            if partner.site.file:
-                place = octave_place(self._reference, *partner.site[:2])
-                self._partners.setdefault(site[:2], place)
-
-        def swapped(step: Step) -> Traced:
-            return self._examiner.trace(edits, case, step, {step.turn} if step.turn else None)[0]
-
-        return first_parting(pairing, self._subject.sources, swapped)
-
     def _octave(self, spot: Spot) -> Place | None:
         """The Octave line that the traces pair with this one, or else the one opposite it."""
-        if place := self._partners.get(spot):
+        if place := self._follower.partners.get(spot):
             return place
         if spot[0] != self._subject.definitions[0][0]:
             return None

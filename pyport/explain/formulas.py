@@ -72,16 +72,21 @@ def value_of(text: str, scope: Scope) -> Array | None:
         return None
 
 
-def formula(parts: Sequence[str], goals: Sequence[Goal]) -> str | None:
-    """The shortest that meets every goal, of those with up to two operations on these parts."""
+def formula(parts: Sequence[str], goals: Sequence[Goal], like: str) -> str | None:
+    """The shortest that meets every goal, of those with up to two operations on these parts.
+
+    A row and a column meet the same goals, so one with the shape of `like` comes first.
+    """
     scope, wanted = max(goals, key=lambda goal: np.count_nonzero(goal.wanted))
+    shape = np.shape(value_of(like, scope))  # type: ignore[arg-type]
     values = ((text, value_of(text, scope)) for text in dict.fromkeys(parts))
     terms = [_Term(t, (), v) for t, v in values if v is not None and 0 < v.size <= MAX_SIZE]
     terms = [term for term in terms if term.value.any()]
     for level in _levels(terms[:MAX_PARTS], wanted.size) if wanted.any() else ():
         # One element rules out nearly all, and quickly.
-        near = (t.text for t in level if cmath.isclose(t.value.flat[-1], wanted.flat[-1]))
-        for text in sorted(islice(near, MAX_NEAR), key=len):
+        near = (t for t in level if cmath.isclose(t.value.flat[-1], wanted.flat[-1]))
+        ranks = {t.text: t.value.shape != shape for t in islice(near, MAX_NEAR)}
+        for text in sorted(ranks, key=lambda text: (ranks[text], len(text))):
             if all(goal.is_met_by(text) for goal in goals):
                 return text
     return None

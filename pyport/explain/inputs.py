@@ -13,9 +13,18 @@ from pyport.core.compare import as_numbers
 from pyport.core.names import axis_named
 from pyport.core.values import arrays_in
 from pyport.explain.drafts import Drafts, Edit, Edits
-from pyport.idioms.slips import ARGUMENT_ORDER, FIXED_SIZE, GLOBAL, MISSING_ARGUMENT, MISSING_IMPORT
+from pyport.idioms.slips import (
+    ARGUMENT_ORDER,
+    FIXED_SIZE,
+    GLOBAL,
+    MISSING_ARGUMENT,
+    MISSING_IMPORT,
+    numpy_import,
+)
+from pyport.python.calls.arguments import Kind
 from pyport.python.calls.search import Search
 from pyport.python.edits import Splice, last_name
+from pyport.python.effects import changed_in
 from pyport.python.reach import Global
 from pyport.python.subject import Definition
 
@@ -24,46 +33,67 @@ def own_parameters(drafts: Drafts, search: Search, left_out: tuple[str, ...]) ->
     """Parameters in place of the globals or settings that stand for these Octave arguments."""
     (file, function), same = search.subject.definitions[0], search.bench.synonyms.same_variable
     code, given = drafts.codes[file], function.args
-    taken = {parameter.arg for parameter in given.args}
+    taken = _parameters(function)
     used = [n for n in ast.walk(function) if isinstance(n, ast.Name) and n.id not in taken]
     found = {name: node for name in left_out for node in reversed(used) if same(node.id, name)}
+    own, splices = {name: node.id for name, node in found.items()}, []
+    counts = [a.name for a in search.bench.arguments if a.kind is Kind.COUNT]
+    for name, bound in zip(
+        [n for n in counts if n in {*left_out} - {*own}], _bounds(function), strict=False
+    ):
+        own[name] = name
+        splices += code.replace(bound, name)
     plain = given.args and not given.kwonlyargs and not given.vararg
-    if not 0 < len(found) == len(left_out) or not plain or isinstance(function, ast.Lambda):
+    if not 0 < len(own) == len(left_out) or not plain or isinstance(function, ast.Lambda):
         return ()
     end = code.span(given.defaults[-1] if given.defaults else given.args[-1])[1]
-    names = ", ".join(node.id for node in found.values())
-    splices = [Splice(end, end, f", *, {names}" if given.defaults else f", {names}")]
+    names = ", ".join(own[name] for name in left_out)
+    splices += [Splice(end, end, f", *, {names}" if given.defaults else f", {names}")]
     for node in function.body:
         if isinstance(node, ast.Assign) and node.targets[0] in found.values():
             splices.append(Splice(*code.lines(node), ""))
-    parameters = tuple((node.id, name) for name, node in found.items())
+    parameters = tuple((own[name], name) for name in left_out)
     return (Edit(MISSING_ARGUMENT, file, function.lineno, tuple(splices), "", parameters),)
 
 
-def own_data(drafts: Drafts, search: Search) -> Iterator[Edit]:
-    """Take from the parameters what a function reads from the program's variables."""
-    for file, function in search.subject.definitions:
+def _bounds(function: Definition) -> Iterator[ast.expr]:
+    """The numbers of passes that its outer loops spell out."""
+    for node in ast.iter_child_nodes(function):
+        match node:
+            case ast.For(_, ast.Call(_, [*_, bound])) | ast.While(ast.Compare(_, _, [bound])):
+                if isinstance(bound, ast.Constant) and type(bound.value) is int:
+                    yield bound
+
+
+def own_data(drafts: Drafts, search: Search, added: list[str]) -> Iterator[Edit]:
+    """Take from the parameters, those `added` too, what a function reads from the program."""
+    for k, (file, function) in enumerate(search.subject.definitions):
         lines = range(function.lineno, (function.end_lineno or 0) + 1)
         reads = [r for r in search.subject.reach.reads if r.file == file and r.line in lines]
+        names = _parameters(function) + ([] if k else added)
         for read in {read.name: read for read in reversed(reads)}.values():
-            if isinstance(function, ast.FunctionDef):
-                for splices in filter(None, _instead_of(read, function, drafts)):
+            if isinstance(function, ast.FunctionDef) and read.name not in names:
+                for splices in filter(None, _instead_of(read, function, names, drafts)):
                     yield Edit(GLOBAL, file, read.line, tuple(splices))
 
 
-def _instead_of(read: Global, function: ast.FunctionDef, drafts: Drafts) -> Iterator[list[Splice]]:
-    """A size of a parameter for a whole number, and a parameter itself for anything else."""
+def _instead_of(
+    read: Global, function: ast.FunctionDef, names: list[str], drafts: Drafts
+) -> Iterator[list[Splice]]:
+    """A size for a whole number, an array of its own for one that it fills, or a parameter."""
     code, value = drafts.codes[read.file], read.namespace.get(read.name)
     undefined = read.name not in read.namespace and not hasattr(builtins, read.name)
     uses = [n for n in ast.walk(function) if isinstance(n, ast.Name) and n.id == read.name]
     if drafts.tests.issuperset(uses):
         return
     if undefined or isinstance(value, numbers.Real) and float(value).is_integer():
-        for size in _sizes(function, axis_named(read.name) or 0):
+        for size in _sizes(names, axis_named(read.name) or 0):
             yield code.opening(function, f"{read.name} = {size}")
     if undefined or value is not None and not callable(value) and as_numbers(value) is not None:
-        for parameter in function.args.args:
-            yield [splice for use in uses for splice in code.replace(use, parameter.arg)]
+        for size in _sizes(names, 0) + names if read.name in changed_in(function) else ():
+            yield numpy_import(code) + code.opening(function, f"{read.name} = np.zeros({size})")
+        for name in names:
+            yield [splice for use in uses for splice in code.replace(use, name)]
 
 
 def imported(drafts: Drafts, file: str, line: int, name: str) -> Iterator[Edit]:
@@ -80,7 +110,7 @@ def imported(drafts: Drafts, file: str, line: int, name: str) -> Iterator[Edit]:
 def in_order(drafts: Drafts, search: Search) -> Iterator[Edit]:
     """Where a helper is passed its own parameters' names in another order, put them in its own."""
     definitions = search.subject.definitions
-    wanted = {getattr(f, "name", ""): [p.arg for p in f.args.args] for _, f in definitions}
+    wanted = {getattr(f, "name", ""): _parameters(f) for _, f in definitions}
     for file, function in definitions:
         code = drafts.codes[file]
         for call in (node for node in ast.walk(function) if isinstance(node, ast.Call)):
@@ -90,9 +120,13 @@ def in_order(drafts: Drafts, search: Search) -> Iterator[Edit]:
                 yield Edit(ARGUMENT_ORDER, file, call.lineno, tuple(splices))
 
 
-def _sizes(function: Definition, first_axis: int) -> list[str]:
+def _parameters(function: Definition) -> list[str]:
+    return [parameter.arg for parameter in function.args.args]
+
+
+def _sizes(names: list[str], first_axis: int) -> list[str]:
     forms = ("{}.shape[1]", "len({})") if first_axis else ("len({})", "{}.shape[1]")
-    return [form.format(parameter.arg) for form in forms for parameter in function.args.args]
+    return [form.format(name) for form in forms for name in names]
 
 
 def own_sizes(drafts: Drafts, search: Search) -> Iterator[Edit]:
@@ -101,7 +135,7 @@ def own_sizes(drafts: Drafts, search: Search) -> Iterator[Edit]:
     shapes += [seen.shape for s in search.subject.sightings for seen in s.arguments.values()]
     lengths = {length for shape in shapes for length in shape} - {0, 1}
     for file, function in search.subject.definitions:
-        for length, size in product(sorted(lengths), _sizes(function, 0)):
+        for length, size in product(sorted(lengths), _sizes(_parameters(function), 0)):
             spelt = dict(_spellings(function, length))
             uses = [node for node in spelt if node not in drafts.tests]
             splices = [

@@ -5,7 +5,7 @@ import math
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import count, groupby, product
+from itertools import count, groupby, islice, product
 from typing import NamedTuple, Protocol
 
 from pyport.core.causes import PortCause
@@ -15,6 +15,7 @@ from pyport.idioms.catalogue import IDIOMS
 from pyport.idioms.entry import Idiom
 from pyport.idioms.matching import MISSING_COPY, REPAIRS
 from pyport.idioms.slips import (
+    FIXED_SIZE,
     GLOBAL,
     LOOSE,
     MISSING_IMPORT,
@@ -107,7 +108,8 @@ class Mender:
         self._suspects, self._loosely = [*filter(None, suspects)] or [("", 0)], loosely
         kept, self._spent = start, 0
         while (case := self._failing(kept)) is not None:
-            if not (more := self._advance(kept, case) or self._rewrite(kept, case)):
+            more = self._advance(kept, case) or self._rewrite(kept, case)
+            if not (more := more or self._rewrite(kept, self._otherwise_wrong(kept, case))):
                 break
             kept += more
             self._loosely |= more[-1].idiom in IDIOMS and more[-1].idiom is not MISSING_COPY
@@ -125,6 +127,12 @@ class Mender:
         standings = ((case, self._standing(edits, case)) for case in self._examiner.cases)
         return next((case for case, standing in standings if not standing or standing.flaws), None)
 
+    def _otherwise_wrong(self, edits: Edits, case: int) -> int | None:
+        """A case with a flaw that this one lacks. That may have to be mended first."""
+        own = self._standing(edits, case)
+        others = ((k, self._standing(edits, k)) for k in self._examiner.cases)
+        return next((k for k, s in others if own and s and s.flaws.keys() - own.flaws.keys()), None)
+
     def _advance(self, kept: Edits, case: int) -> Edits:
         """The fewest edits that remove a flaw, going on from those that come nearest."""
         if not (start := self._standing(kept, case)):
@@ -141,25 +149,38 @@ class Mender:
                         continue
                     if self._removes_a_flaw(kept, base + step, case, start, now):
                         found[base + step] = now
-                        if not now.error:  # else one of its kind may remove more
+                        if not now.error and not now.crash:  # else one of its kind may remove more
                             break
                     elif depth < DEPTH and (nearer or not (base or loose or now.crash)):
                         key = not nearer, loose, now.rank
                         heapq.heappush(frontier, (key, next(order), base + step, depth + 1, now))
                 if found:
-                    return min(found, key=lambda edits: len(found[edits].flaws))
+                    return min(found, key=lambda e: (bool(found[e].crash), len(found[e].flaws)))
         return ()
 
-    def _rewrite(self, kept: Edits, case: int) -> Edits:
-        before = self._standing(kept, case)
-        if not before or time.process_time() > self._deadline:
+    def _rewrite(self, kept: Edits, case: int | None) -> Edits:
+        """A line that is made right may leave its output wrong, until a second fault is mended."""
+        if case is None or time.process_time() > self._deadline:
             return ()
-        self._spent = 0
+        if not (before := self._standing(kept, case)):
+            return ()
+        self._spent, halfway = 0, []
         steps = ((edit,) for edit in self._rewrites(kept, case, before) if edit not in kept)
         for step, now in self._tried(kept, steps, case):
             if self._removes_a_flaw(kept, step, case, before, now):
                 return step
+            halfway += [step] if now.rank != before.rank else []
+        for step in halfway[:1]:
+            if more := self._advance(kept + step, case) or self._rewritten_too(kept + step, case):
+                after = self._standing(kept + step + more, case)
+                if after and self._removes_a_flaw(kept, step + more, case, before, after):
+                    return step + more
         return ()
+
+    def _rewritten_too(self, made: Edits, case: int) -> Edits:
+        before = self._standing(made, case)
+        edits = self._rewrites(made, case, before) if before else ()
+        return tuple(islice((edit for edit in edits if edit not in made), 1))
 
     def _tried(
         self, made: Edits, steps: Iterable[Edits], case: int
@@ -280,7 +301,7 @@ class Mender:
 def _gets_past(crash: Finding, later: Finding | None, idioms: set[Idiom]) -> bool:
     """Whether it is proof enough of these repairs that the port now runs on."""
     if later is None or later.facts.get("lines", []) > crash.facts.get("lines", [math.inf]):
-        return idioms <= {GLOBAL, *_PROVED_BY_RUNNING}
+        return idioms <= {GLOBAL, FIXED_SIZE, *_PROVED_BY_RUNNING}
     return idioms <= _PROVED_BY_RUNNING and (later.file, later.line) != (crash.file, crash.line)
 
 

@@ -34,7 +34,7 @@ def first_parting(
         return None
     order = {id(step): k for k, step in enumerate(python.steps)}
     source, theirs, ours, difference = min(found, key=lambda f: (order[id(f[0])], order[id(f[2])]))
-    turning = _stop(pairing, source)
+    turning = _stop(pairing, source) or _idle(pairing, source, theirs)
     if swapped and not turning and (cure := _earlier_cause(pairing, theirs, ours, swapped)):
         theirs, ours = cure
         difference = compare_steps(theirs, ours, pairing.theirs[theirs.site]) or difference
@@ -107,6 +107,12 @@ def _stop(pairing: Pairing, step: Step) -> tuple[Site, Lead] | None:
     if any(p.parted and 0 < p.parted[0].turn == p.parted[1].turn for p in looped) and not exits:
         return None
     return python.guards.get(exits[-1], exits[-1]) if exits else python.loop, Lead.STOPS
+
+
+def _idle(pairing: Pairing, step: Step, theirs: Step) -> tuple[Site, Lead] | None:
+    """The loop, if Octave's changes a value that the port's leaves as it was given."""
+    loop, given = pairing.python.loop, any(alike(one, step, {0: one}) for one in pairing.given)
+    return (loop, Lead.IDLE) if loop and given and theirs.turn and not step.turn else None
 
 
 def _first_run(pairing: Pairing, step: Step) -> tuple[Site, Lead] | None:

@@ -32,7 +32,10 @@ def is_placeholder(track: Track) -> bool:
 
 def without_ones(step: Step, table: Value) -> Step:
     """Less what belongs to a column of ones that the port's program puts before this table."""
-    if step.value is None or step.shape[-1:] != (np.shape(table)[1] + 1,):  # type: ignore[arg-type]
+    width = np.shape(table)[1] + 1  # type: ignore[arg-type]
+    if step.value is not None and not step.shape and step.value == width and not step.turn:
+        return step._replace(value=step.value - 1)  # its count of the columns
+    if step.value is None or step.shape[-1:] != (width,):
         return step
     return step._replace(shape=step.value[..., 1:].shape, value=step.value[..., 1:])
 

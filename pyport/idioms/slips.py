@@ -2,7 +2,7 @@
 
 import ast
 import re
-from itertools import combinations, product
+from itertools import combinations, takewhile
 
 import numpy as np
 
@@ -10,6 +10,8 @@ from pyport.idioms.edits import MAKERS, REDUCERS, SIGNS, reduced
 from pyport.idioms.entry import Edits, Idiom, filled
 from pyport.python.edits import Code, Splice, last_name
 from pyport.python.scanner import assigned, names_in
+
+MAX_MOVED = 3  # lines, into or out of a loop
 
 _REMOVED = {"mat": "asmatrix", "float": "float64", "float_": "float64", "int": "int64"}
 _REMOVED |= {"NaN": "nan", "Inf": "inf", "infty": "inf", "product": "prod", "round_": "round"}
@@ -89,9 +91,10 @@ def cost_before_update(node: ast.AST, code: Code) -> Edits:
 def extra_first_element(node: ast.AST, code: Code) -> Edits:
     match node:
         case ast.FunctionDef(body=[*body, ast.Return(ast.Tuple(values) | ast.List(values))]):
-            for statement, value in product(body, values):
-                if isinstance(statement, ast.Assign) and {*assigned(statement)} & names_in(value):
-                    start = code.span(statement)[0]  # the line to blame is where it is made
+            before = [*takewhile(lambda part: not isinstance(part, ast.For | ast.While), body)]
+            for value in values:
+                for last in [s for s in before if {*assigned(s)} & names_in(value)][-1:]:
+                    start = code.span(last)[0]  # the line to blame is where it is begun
                     yield [Splice(start, start, ""), *code.follow(value, "[1:]")]
 
 
@@ -117,10 +120,31 @@ def set_before_the_loop(node: ast.AST, code: Code) -> Edits:
         if isinstance(setting, ast.Assign) and isinstance(loop, ast.For | ast.While):
             used = {part.id for part in ast.walk(loop) if isinstance(part, ast.Name)}
             # To reset what a test reads, or a rate that decays, would only switch that off.
-            tested = (names_in(part.test) for part in ast.walk(loop) if hasattr(part, "test"))
-            names = {*assigned(setting)}.difference(names_in(setting), *tested)
+            names = {*assigned(setting)}.difference(names_in(setting), _tested(loop))
             if used & names and not isinstance(setting.value, ast.Name):
                 yield code.moved(setting, code.lines(loop.body[0])[0], code.indent(loop.body[0]))
+
+
+def wrong_indentation(node: ast.AST, code: Code) -> Edits:
+    """The last lines of a loop, moved out of it; or the next ones, moved in."""
+    block = node.body if isinstance(node, ast.FunctionDef | ast.For | ast.While) else []
+    for k, loop in enumerate(block):
+        if isinstance(loop, ast.For | ast.While):
+            last, after = loop.body[:0:-1], [*takewhile(assigned, block[k + 1 :])]
+            for lines, indent in ((last, code.indent(loop)), (after, code.indent(loop.body[0]))):
+                for moved in (lines[: count + 1] for count in range(min(len(lines), MAX_MOVED))):
+                    if _tested(loop).isdisjoint(name for s in moved for name in assigned(s)):
+                        yield _indented(moved, indent, code)
+
+
+def _tested(loop: ast.For | ast.While) -> set[str]:
+    return {name for n in ast.walk(loop) if hasattr(n, "test") for name in names_in(n.test)}
+
+
+def _indented(statements: list[ast.stmt], indent: str, code: Code) -> list[Splice]:
+    if any(hasattr(s, "body") or (code.indent(s) + indent).strip() for s in statements):
+        return []
+    return sorted(Splice(code.lines(s)[0], code.span(s)[0], indent) for s in statements)
 
 
 def history_overwritten(node: ast.AST, code: Code) -> Edits:
@@ -262,6 +286,11 @@ SLIPS = [
         edit=set_before_the_loop,
     ),
     Idiom(
+        "wrong indentation",
+        "Octave's loop stops at its `end`; Python's, where the indentation does.",
+        edit=wrong_indentation,
+    ),
+    Idiom(
         "history overwritten",
         "Octave stores each pass's value in its own element; this replaces the whole array.",
         edit=history_overwritten,
@@ -292,9 +321,9 @@ SLIPS = [
 ]
 
 # These take more than a look at one node: explain/ makes their edits.
-REWRITTEN = Idiom("wrong formula", "This line does not work out what Octave's does.")
+REWRITTEN = Idiom("wrong formula", "The code here does not work out what Octave's does.")
 UNROLLED = Idiom(
-    "fixed size", "Elements are set one by one, by number, so it works only for that many."
+    "fixed size", "Elements are taken one by one, by number, so it works only for that many."
 )
 WRITTEN_ANEW = {REWRITTEN, UNROLLED}
 OUTPUT_ORDER = Idiom("output order", "The outputs must come back in Octave's order.")
@@ -305,7 +334,7 @@ MISSING_OUTPUT = Idiom(
     "missing output",
     "Octave hands back every output in its first line; Python, only what `return` lists.",
 )
-WRONG_VARIABLE = Idiom("wrong variable", "The port works this output out, but returns another.")
+WRONG_VARIABLE = Idiom("wrong variable", "The port returns something else in this output's place.")
 FIXED_SIZE = Idiom(
     "fixed size", "A size is spelt out here, so it works only for data of that size."
 )

@@ -15,7 +15,7 @@ from pyport.core.findings import Finding
 from pyport.core.names import Likeness
 from pyport.core.results import Result, Verdict
 from pyport.parity.conventions import readings
-from pyport.parity.verdict import decide, hazards, hinted, verdict_of
+from pyport.parity.verdict import decide, hazards, hinted, verdict_of, with_a_global
 from pyport.python.calls.failures import skipped
 from pyport.python.calls.search import Search
 from pyport.python.calls.trials import Bench, Score, Trial
@@ -49,7 +49,7 @@ class Judge:
             options,
         )
         self._trials: list[Trial] = []  # best first
-        self._in_other_form = False  # than any that its program shows
+        self._runs_as: Trial | None = None  # the only form of call that gives numbers
 
     def verdict(self, blank: Result) -> Result:
         subject, options = self._subject, self._options
@@ -59,7 +59,8 @@ class Judge:
             if _is_skeleton(node):
                 return replace(blank, findings=(Finding(PortCause.NOT_STARTED),))
         for read in subject.reach.reads:
-            if read.name in read.namespace and (skip := subject.doubt(read.namespace, read.name)):
+            skip = subject.doubt(read.namespace, read.name)
+            if skip and read.name in read.namespace and not subject.failed_in(skip):
                 return failed(blank, skipped(read.name, skip))
         if isinstance(subject.function, type) and not options.call_as:
             return replace(blank, findings=(Finding(PortCause.CLASS, {"name": subject.name}),))
@@ -92,36 +93,40 @@ class Judge:
             if options.explain and result.verdict == "match":
                 result = replace(result, findings=(*hazards(search, trials[0]), *result.findings))
                 yield result
-            elif options.explain and (blamed := self._if_blamed(result)):
-                causes = {finding.cause for finding in result.findings}
-                hinted_at = {PortCause.NEARER_CONVENTION, PortCause.SOLVER} & causes
-                mend = not hinted_at and not self._in_other_form
-                for explanation in explain(
-                    search, trials, blamed, mend=mend, sure=blamed is result
-                ):
-                    shown = blamed if explanation.fix else result
-                    result = replace(shown, explanation=explanation)
-                    yield result
+            elif options.explain:
+                for blamed, calls in self._if_blamed(result):
+                    causes = {finding.cause for finding in blamed.findings}
+                    mend = not {PortCause.NEARER_CONVENTION, PortCause.SOLVER} & causes
+                    doubt = None if blamed is result else result.findings[0]
+                    for explanation in explain(search, calls, blamed, mend=mend, doubt=doubt):
+                        shown = blamed if explanation.faults else result
+                        result = replace(shown, explanation=explanation)
+                        yield result
+                    if result.verdict != "unchecked":
+                        break
             if options.evidence:
                 yield replace(result, evidence=evidence(search, trials[0], result))
         except Exception:
             fault = Finding(PortCause.EXPLAINER_FAULT, {"traceback": traceback.format_exc(-30)})
             yield replace(result, findings=(*result.findings, fault))
 
-    def _if_blamed(self, result: Result) -> Result | None:
-        """The result to explain. Where only our guess is in doubt, a fix would settle it."""
+    def _if_blamed(self, result: Result) -> Iterator[tuple[Result, list[Trial]]]:
+        """The results to explain, with their trials. A repair that works settles some doubts."""
+        search, trials, doubt = self._search, self._trials, result.findings[0].cause
         if result.verdict != "unchecked":
-            return result
-        doubts = (PortCause.UNSURE, PortCause.GUESS_FAILED)
-        if not self._likeness or result.findings[0].cause not in doubts:
-            return None
-        findings = [
-            f for f in result.findings if f.cause not in (PortCause.UNSURE, PortCause.RUNS_AS)
-        ]
-        if findings[0].cause is PortCause.GUESS_FAILED:
-            findings[0] = replace(findings[0], cause=PortCause.EXCEPTION)
-        verdict: Verdict = "error" if self._trials[0].nearness is Nearness.FAILED else "differ"
-        return replace(result, verdict=verdict, findings=tuple(findings))
+            yield result, trials
+        elif self._likeness and doubt is PortCause.SKIPPED:
+            yield from ((blamed, trials) for blamed in with_a_global(search, trials[0], result))
+        elif self._likeness and doubt in (PortCause.UNSURE, PortCause.GUESS_FAILED):
+            asides = (PortCause.UNSURE, PortCause.RUNS_AS)
+            findings = [finding for finding in result.findings if finding.cause not in asides]
+            if findings[0].cause is PortCause.GUESS_FAILED:
+                findings[0] = replace(findings[0], cause=PortCause.EXCEPTION)
+            verdict: Verdict = "error" if trials[0].nearness is Nearness.FAILED else "differ"
+            yield replace(result, verdict=verdict, findings=tuple(findings)), trials
+            if other := self._runs_as:
+                wrong = decide(search, other, result)
+                yield replace(wrong, findings=(*wrong.findings, result.findings[-1])), [other]
 
     def _try_conventions(self) -> tuple[frozenset[Convention], Finding | None]:
         """Go over to the best reading that is allowed.
@@ -157,11 +162,8 @@ class Judge:
     def _decided(self, blank: Result) -> Result:
         search, trial = self._search, self._trials[0]
         other = None if trial.failing is None else search.other_form(trial)
-        if (
-            other and other.nearness is Nearness.RIGHT_NUMBERS
-        ):  # it is faulty in any form, and nearest in this
-            trial = self._trials[0] = other
-            self._in_other_form = True
+        if other and other.nearness is Nearness.RIGHT_NUMBERS:
+            trial = self._trials[0] = other  # it is faulty in any form, and nearest in this
         grave = {PortCause.TIMEOUT, PortCause.MEMORY} & {f.cause for f in trial.findings}
         if trial.failing is not None and not grave:
             # Tell it on the first case that fails, which is the user's own if that does.
@@ -174,6 +176,7 @@ class Judge:
                 trial = self._trials[0] = Trial(trial.call, again.assessments | earlier)
         result = decide(search, trial, blank)
         result = hinted(result, trial, other) if other else result
+        self._runs_as = other if result.has(PortCause.RUNS_AS) else None
         if not (self._options.evidence or self._options.outputs):
             return result
         outputs = trial.assessments[result.case].outputs if result.case in trial.assessments else {}

@@ -7,9 +7,10 @@ from typing import NamedTuple
 from pyport.core.causes import PortCause
 from pyport.core.errors import PyportError
 from pyport.core.findings import Finding
-from pyport.core.names import Likeness, Synonyms
+from pyport.core.names import Likeness, Synonyms, bare
 from pyport.core.runs import Reference
 from pyport.python.finding import Candidate
+from pyport.python.scanner import assigned, names_in
 from pyport.python.source import Broken
 
 MAX_VERSIONS = 4
@@ -76,6 +77,7 @@ class Lineup:
         if not function:
             return Likeness.NONE, False, False
         (least, most), returns = _arity(function), _returns(function)
+        most += likeness is Likeness.CONTAINS and self._from_globals(function, reference)
         enough = (
             most >= wanted and returns if likeness is Likeness.CONTAINS else most >= wanted // 2
         )
@@ -101,6 +103,17 @@ class Lineup:
         names = [parameter.arg for parameter in function.args.args + function.args.kwonlyargs]
         same = self._synonyms.same_variable
         return all(any(same(name, own) for name in names) for own in reference.parameters)
+
+    def _from_globals(self, function: ast.FunctionDef | ast.Lambda, reference: Reference) -> int:
+        """How many of Octave's parameters it reads as globals."""
+        own = {
+            name
+            for node in ast.walk(function)
+            if isinstance(node, ast.stmt)
+            for name in assigned(node)
+        }
+        read = names_in(function) - own - {parameter.arg for parameter in function.args.args}
+        return len({*map(bare, reference.parameters)} & {*map(bare, read)})
 
     def _is_named_for(self, file: Path, reference: Reference) -> bool:
         return self.likeness(file.stem, reference) >= Likeness.SAME_BUT_FILLER

@@ -1,6 +1,7 @@
 """The verdict on one function, from its trials."""
 
 import ast
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -17,6 +18,7 @@ from pyport.python.calls.calling import Style
 from pyport.python.calls.guessed import with_forms
 from pyport.python.calls.search import Search
 from pyport.python.calls.trials import Trial
+from pyport.python.reach import Global
 from pyport.python.watching import signature
 
 SOLVER_GAP = 0.1  # up to this, two solvers may only have stopped at different points
@@ -76,6 +78,13 @@ def hinted(result: Result, trial: Trial, other: Trial) -> Result:
     return replace(result, verdict="unchecked", findings=(hint, *trial.findings))
 
 
+def with_a_global(search: Search, trial: Trial, result: Result) -> Iterator[Result]:
+    """The result if the global that a skipped statement never set stands for an argument."""
+    name = result.findings[0].facts["name"]
+    if reads := [read for read in search.subject.reach.reads if read.name == name]:
+        yield replace(result, verdict="differ", findings=(_reading(reads, trial.call),))
+
+
 def _agreed(search: Search, trial: Trial, result: Result) -> Result:
     if trial.findings and search.bench.reference.solver:
         gap = max(d.gap for a in trial.assessments.values() for d in a.differences.values())
@@ -90,7 +99,10 @@ def _agreed(search: Search, trial: Trial, result: Result) -> Result:
         return replace(result, findings=(Finding(PortCause.NOTHING_COMPARED),), errors={})
     remarks = []
     if trial.call.basis is Basis.GUESSED and (skip := search.subject.lost_call):
-        facts = {"place": search.subject.place(skip.file, skip.line)}
+        facts: dict[str, object] = {"place": search.subject.place(skip.file, skip.line)}
+        if outdated := search.outdated_form():
+            facts |= {"call": outdated.call, "error": outdated.findings[0].facts["error"]}
+            return replace(result, findings=(Finding(PortCause.FORM_UNKNOWN, facts),))
         remarks.append(Finding(PortCause.CALL_NOT_REACHED, facts))
     if trial.call.left_out:
         remarks.append(Finding(PortCause.LEFT_OUT, {"left_out": trial.call.left_out}))
@@ -213,8 +225,12 @@ def _globals(search: Search, call: Call) -> list[Finding]:
             reads.append(read)
     if not reads:
         return []
+    return [_reading(reads, call)]
+
+
+def _reading(reads: list[Global], call: Call) -> Finding:
     facts = {"names": list({read.name: None for read in reads}), "left_out": call.left_out}
-    return [Finding(PortCause.USES_GLOBAL, facts, reads[0].file, reads[0].line)]
+    return Finding(PortCause.USES_GLOBAL, facts, reads[0].file, reads[0].line)
 
 
 def _uses_a_solver(search: Search) -> bool:

@@ -19,6 +19,8 @@ from pathlib import Path, PureWindowsPath
 from threading import get_ident
 from typing import Any
 
+from pyport.python.finding import SUFFIXES
+
 MAX_COPIED_BYTES = 1_000_000_000
 
 
@@ -89,7 +91,7 @@ class Private:
     def finding_data_in(self, *folders: Path) -> Iterator[None]:
         """Meanwhile, a data file that is not where a script says is looked for in these folders.
 
-        Scripts name their data by paths that held on their author's machine.
+        Scripts name their data by paths that held on their author's machine. Code is never lent.
         """
         for folder in folders:
             above = product((folder, *folder.parents[:2]), ("data", "Data"))
@@ -124,7 +126,7 @@ class Private:
                 self._fetch(copy)
             if writes:
                 self._moved.add(copy)
-            elif self._spare and not os.path.exists(path):
+            elif self._spare and path.suffix not in SUFFIXES and not os.path.exists(path):
                 self._borrow(copy)
         elsewhere = copy != path and (copy in self._moved or copy in self._borrowed)
         return str(copy) if elsewhere else name

@@ -10,11 +10,12 @@ import sys
 from collections.abc import Callable, Sequence
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
-from types import FunctionType, ModuleType
+from types import FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
 from pyport.python.inert import Inert, draws, stand_in, stop_waiting
 from pyport.python.magics import MAGIC
+from pyport.python.packages import own_package
 from pyport.python.private import Private
 from pyport.python.reach import Namespace, inside
 from pyport.python.source import Source
@@ -33,7 +34,7 @@ class Workspace:
         self.program: Program | None = None  # the one that is running
         stop_waiting()
         sys.setrecursionlimit(4000)  # a sum of a thousand terms is a tree as deep
-        sys.meta_path.insert(0, self)
+        sys.meta_path[:] = [self, *sys.meta_path, SimpleNamespace(find_spec=self._find_own_package)]
 
     def enter(self, folder: Path) -> None:
         os.chdir(self.private.copy_of(folder))
@@ -63,8 +64,19 @@ class Workspace:
                     return self._spec(name, Path(spec.origin)) if ours else None
                 if spec and not library:
                     portions.append(str(self.private.copy_of(folder / spec.name)))
-        if not portions:
+        return self._package_spec(name, portions) if portions else None
+
+    def _find_own_package(
+        self, name: str, path: Sequence[str] | None, target: object = None
+    ) -> ModuleSpec | None:
+        sources = self.program.sources.values() if self.program and path is None else ()
+        if not (folder := own_package(name, sources)):
             return None
+        if (folder / "__init__.py").is_file():
+            return self._spec(name, folder / "__init__.py")
+        return self._package_spec(name, [str(self.private.copy_of(folder))])
+
+    def _package_spec(self, name: str, portions: list[str]) -> ModuleSpec:
         spec = ModuleSpec(name, self, is_package=True)  # type: ignore[arg-type]
         spec.submodule_search_locations = portions
         return spec
@@ -107,9 +119,6 @@ class Program:
         private, file = self.workspace.private, Path(self.script.file)
         package = _package(self.script)
         roots = [file.parent, *file.parents[len(package) : len(package) + 1], root or file.parent]
-        # An editor puts its project's folder on the path, where a package may lie beside this one.
-        above = file.parent.parent
-        roots += [above for name in self.script.imports if (above / name / "__init__.py").is_file()]
         own = [str(private.copy_of(folder)) for folder in dict.fromkeys(roots)]
         # `python -m` puts the working folder first on the path, and no result may depend on that.
         libraries = self.workspace.libraries
@@ -206,8 +215,5 @@ def _package(script: Source) -> list[str]:
     depth = next(
         k for k, f in enumerate([*folders, None]) if not f or not (f / "__init__.py").is_file()
     )
-    imports = [node for node in script.tree.body if isinstance(node, ast.ImportFrom)]
-    levels = [
-        node.level or (node.module or "").startswith(f"{folders[0].name}.") for node in imports
-    ]
+    levels = [node.level for node in script.tree.body if isinstance(node, ast.ImportFrom)]
     return [folder.name for folder in folders[: max([depth, *levels])]][::-1]

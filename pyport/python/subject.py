@@ -1,6 +1,7 @@
 """The function under check, as its program left it: its code, and what it rests on."""
 
 import ast
+import traceback
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -9,9 +10,11 @@ from types import CodeType, FunctionType
 from typing import Any
 
 from pyport.core.explanation import Place
-from pyport.python.effects import bound_in, read_in
+from pyport.python.edits import last_name
+from pyport.python.effects import bound_in, executed
 from pyport.python.program import Program
 from pyport.python.reach import Namespace, Reach, codes_in, reach
+from pyport.python.scanner import names_in
 from pyport.python.source import Source
 from pyport.python.toplevel import Skip, future_flags
 from pyport.python.watching import Sighting
@@ -64,6 +67,13 @@ class Subject:
         return list(dict.fromkeys(found))
 
     @property
+    def unread(self) -> set[str]:
+        """The parameters that the function never names."""
+        for _, node in self.definitions[:1]:
+            return {parameter.arg for parameter in node.args.args} - names_in(node)
+        return set()
+
+    @property
     def libraries(self) -> set[str]:
         """Every part of every name that the program imports."""
         return {name for source in self.sources.values() for name in source.imports}
@@ -73,7 +83,8 @@ class Subject:
         """The skipped statement that spoilt what the program's call of it would have set."""
         for source in self.sources.values():
             for node in source.tree.body:
-                names = bound_in(node) if self.name in read_in(node) else []
+                called = (last_name(n.func) for n in executed(node) if isinstance(n, ast.Call))
+                names = bound_in(node) if self.name in called else []
                 skips = (self.doubt(self.namespace, name) for name in names)
                 if skip := next(filter(None, skips), None):
                     return skip
@@ -91,6 +102,12 @@ class Subject:
         """The skipped statement that would have set this global."""
         doubts = self.program.top_level.doubts(namespace) if self.program else {}
         return doubts.get(name) or (None if name in namespace else doubts.get("*"))
+
+    def failed_in(self, skip: Skip) -> bool:
+        """Whether it was this function that made the statement fail."""
+        frames = traceback.walk_tb(skip.error.__traceback__)
+        own = getattr(self.function, "__code__", None)
+        return isinstance(skip.error, Exception) and any(f.f_code is own for f, _ in frames)
 
     @contextmanager
     def edited(self, trees: Mapping[str, ast.Module]) -> Iterator[None]:

@@ -4,6 +4,7 @@ import re
 import shlex
 import textwrap
 from collections.abc import Iterator
+from itertools import groupby
 from pathlib import Path
 
 from pyport.core.causes import PortCause
@@ -188,11 +189,11 @@ def _callers_lines(result: Result) -> list[str]:
 
 def _where(fault: Fault, result: Result) -> str:
     home = result.definition.file if result.definition else None
-    first, *others = places = sorted(fault.lines)
-    if others and all((place.file, place.cell) == (first.file, first.cell) for place in others):
-        numbers = listed(str(place.shown_line) for place in places)
-        return f"{_within(first, home)}lines {numbers}"
-    return listed(_line(place, home) for place in places)
+    parts = []
+    for within, places in groupby(sorted(fault.lines), lambda place: _within(place, home)):
+        numbers = [str(place.shown_line) for place in places]
+        parts.append(f"{within}line{'s' * bool(numbers[1:])} {listed(numbers)}")
+    return listed(parts)
 
 
 def _within(place: Place, home: str | None) -> str:
@@ -232,6 +233,8 @@ def _parting_lines(parting: Parting, result: Result | None) -> Iterator[str]:
     match parting.lead:
         case Lead.PASSED_ON if here != origin:
             yield f"The value there comes from {origin}; {here} only passes it on."
+        case Lead.IDLE:
+            yield f"Octave's loop changes it; the loop at {origin} leaves it as it was given."
         case Lead.FIRST_RUN:
             yield f"In that pass, {origin} runs for the first time."
     if parting.unconfirmed:

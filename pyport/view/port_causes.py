@@ -249,6 +249,14 @@ _WORDS: dict[Cause, tuple[_Text, _Text]] = {
             f"alone with\n{_as(f)}"
         ),
     ),
+    PortCause.FORM_UNKNOWN: (
+        "skipped statement",
+        lambda f: (
+            f"It matches in the call above, but {f['call'].text} raises {f['error']}\nIts "
+            "program's own call would show which is meant, and was not reached. Give it with --as, "
+            f"or make this line run: {f['place'].text.strip()[:80]}"
+        ),
+    ),
     PortCause.UNSURE: (
         "missing",
         "{name} may not be the port: its name does not say so, and it does not match. "

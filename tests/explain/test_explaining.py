@@ -1,6 +1,7 @@
 """Causes, lines, sound fixes, and the place where the traces part."""
 
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -101,6 +102,9 @@ def faults(result):
         (DESCENT, ["slope = X", "slope = np.array([0, 0, 0]) + X"], "fixed size", 9),
         (NORMALIZE, ["X.mean(axis=0)", "np.zeros(X.ndim) + X.mean(0)"], "fixed size", 3),
         (DESCENT, ["= []", "= [cost(X, y, w)]"], "extra first element", 6),
+        (DESCENT, ["= []", "= []\n    history.append(0)"], "extra first element", 7),
+        (DESCENT, ["    return w", "        return w"], "wrong indentation", 12),
+        (DESCENT, ["        history.app", "    history.app"], "wrong indentation", 11),
         (
             NORMALIZE,
             ["    return", "    zero = 0\n    return", ", mu,", ", zero,"],
@@ -168,15 +172,10 @@ def test_a_cause_is_named_though_another_fault_has_no_fix(judged):
     "code, edits, line, new",
     [
         (DESCENT, ["alpha * slope", "np.sqrt(alpha) * slope"], 10, "w -= slope * alpha"),
-        (
-            DESCENT,
-            ["error = X @ w", "H = w[0] + w[1] * X[:, 1]\n        error = H"],
-            8,
-            "H = X @ w",
-        ),
         (DESCENT, [" / (2 * len(y))", ""], 3, "** 2) / (2 * len(y))"),
         (NORMALIZE, ["X.std(axis=0, ddof=1)", "np.ptp(X, 0)"], 4, "np.std(X, axis=0, ddof=1)"),
-        (NORMALIZE, ["X.mean(axis=0)", "(X[:, 0].mean(), X[:, 1].mean())"], 3, "mean(X, axis=0)"),
+        (NORMALIZE, ["(X - mu) / sigma,", "np.tanh(X),"], 5, "return (X - mu) / sigma, mu"),
+        (DESCENT, ["return np.sum(", "J = np.sum(", " / (2 * len(y))", "\n    return J"], 3, "J ="),
     ],
 )
 def test_a_wrong_line_is_written_anew(judged, code, edits, line, new):
@@ -184,12 +183,117 @@ def test_a_wrong_line_is_written_anew(judged, code, edits, line, new):
     assert (result.cause, result.python_line) == ("wrong formula", line) and new in result.fix
 
 
-def test_elements_that_are_updated_by_number_become_one_statement(judged):
-    both = "first = error @ X[:, 0]\n        w[0] -= alpha * first / len(y)\n"
-    both += "        w[1] -= alpha * np.mean(error * X[:, 1])"
-    result = judged(DESCENT, ["slope = X.T @ error / len(y)\n        w -= alpha * slope", both])
-    assert (result.cause, result.python_line) == ("fixed size", 11)
-    assert result.fix.count("\n+ ") == 1 and "-        first =" in result.fix
+SLOPE = "slope = X.T @ error / len(y)\n        w -= alpha * slope"
+TWO_STORES = """first = error @ X[:, 0]
+        w[0] -= alpha * first / len(y)
+        w[1] -= alpha * np.mean(error * X[:, 1])"""
+THREE_SUMS = """a = b = c = 0
+        for k in range(len(y)):
+            a += error[k] * X[k, 0]
+            b += error[k] * X[k, 1]
+            c += error[k] * X[k, 2]
+        w = w - alpha * np.array([a, b, c]) / len(y)"""
+BY_ROWS = """total, first, second = 0, theta[0], theta[1]
+    for k in range(len(y)):
+        total += (first + second * X[k, 1] - y[k]) ** 2
+    return total"""
+IN_A_ROW = """mu = np.zeros((1, X.shape[1]))
+    mu[0, 0] = X[:, 0].mean()
+    mu[0, 1] = X[:, 1].mean()
+    X = X - mu[0, :]"""
+
+
+@pytest.mark.parametrize(
+    "code, edits, lines, gone",
+    [
+        (DESCENT, ["X @ w", "w[0] + w[1] * X[:, 1]"], [8], "w[1]"),
+        (DESCENT, [SLOPE, TWO_STORES], [9, 10, 11], "first"),
+        (DESCENT, [SLOPE, THREE_SUMS], [11, 12, 13], "for k"),
+        (DESCENT, ["return np.sum((X @ theta - y) ** 2)", BY_ROWS], [3], "total"),
+        (NORMALIZE, ["X.mean(axis=0)", "(X[:, 0].mean(), X[:, 1].mean())"], [3], "X[:, 1]"),
+        (NORMALIZE, ["mu = X.mean(axis=0)", IN_A_ROW, "(X - mu) /", "X /"], [4, 5], "mu[0, 1]"),
+    ],
+)
+def test_elements_that_are_taken_by_number_become_one_statement(judged, code, edits, lines, gone):
+    result = judged(code, edits)
+    assert {cause: sorted(own) for cause, own in faults(result).items()} == {"fixed size": lines}
+    assert result.fix.count("\n+ ") == 1 and gone not in Path("p.py").read_text()
+
+
+def test_a_new_formula_keeps_a_column_a_column(judged):
+    call = "history\ngradient_descent(np.ones((5, 2)), np.ones((5, 1)), np.ones((2, 1)), 0.1, 3)"
+    stores = "w[0] -= alpha * error.mean()\n        w[1] -= alpha * (error * X[:, 1:2]).mean()"
+    result = judged(DESCENT, [SLOPE, stores, "w, history", f"w, {call}"])
+    assert result.cause == "fixed size" and "X.T @ error" in result.fix
+
+
+def test_a_history_of_something_else_is_replaced(judged):
+    result = judged(
+        DESCENT, ["append(cost(X, y, w))", "append(w.copy())", "w, history", "w, np.array(history)"]
+    )
+    assert result.python_line in (11, 12) and result.fix
+
+
+def test_a_function_that_returns_nothing_and_has_a_fixed_size(judged):
+    edits = [
+        "        history.append(cost(X, y, w))\n    return w, history\n",
+        "",
+        SLOPE,
+        TWO_STORES,
+    ]
+    result = judged(DESCENT, edits)
+    assert faults(result).keys() == {"missing output", "fixed size"} and result.fix
+
+
+def test_a_global_array_that_is_filled_becomes_its_own(judged):
+    edits = [
+        "    history = []\n",
+        "",
+        "history.append(cost(X, y, w))",
+        "history[i] = cost(X, y, w)",
+    ]
+    result = judged(DESCENT, [*edits, "as np", "as np; history = np.zeros(1500)"])
+    assert result.cause == "uses a global" and "+    history = np.zeros(n)" in result.fix
+
+
+def test_two_faults_in_one_output(judged):
+    early = ["        history.append(cost(X, y, w))\n", ""]
+    early += ["error = X", "history.append(cost(X, y, w))\n        error = X"]
+    result = judged(DESCENT, [*early, "(X @ theta - y) ** 2", "abs(X @ theta - y)"])
+    assert faults(result) == {"wrong formula": [3], "cost before the update": [8]} and result.fix
+
+
+def test_a_loop_that_leaves_its_value_alone(judged):
+    result = judged(DESCENT, ["        w -= alpha * slope\n", ""])
+    assert (result.python_line, result.fix) == (7, None) and "as it was given" in result.message
+
+
+def test_a_count_that_is_spelt_out_becomes_a_parameter(judged):
+    result = judged(DESCENT, ["alpha, n)", "alpha)", "range(n)", "range(400)"])
+    assert result.cause == "missing argument" and "range(iterations)" in result.fix
+
+
+def test_an_output_that_is_made_right_settles_a_guessed_crash(judged):
+    edits = ["X @ w", "X.T @ w", "        history.append(cost(X, y, w))\n", "", ", history", ""]
+    result = judged(DESCENT, edits)
+    assert result.verdict == "error" and result.fix
+    assert faults(result) == {"wrong formula": [8], "missing output": [11]}
+
+
+@pytest.mark.parametrize(
+    "edits, expected",
+    [
+        (["/ len(y)\n", "/ m\n"], "differ"),
+        (["(2 * len(y))", "(m * len(y))"], "unchecked"),
+        (["    history = []", "    history = []\n    print(m)"], "unchecked"),
+        (["    history = []", "    history = []\n    spare = np.zeros(m)"], "unchecked"),
+    ],
+)
+def test_a_global_that_was_never_set_is_blamed_only_if_no_value_would_do(judged, edits, expected):
+    result = judged(DESCENT, [*edits, "as np", "as np; m = len(np.loadtxt('gone.txt'))"])
+    cause = "uses a global" if expected == "differ" else "skipped statement"
+    assert (result.verdict, result.cause) == (expected, cause)
+    assert bool(result.fix) == (expected == "differ")
 
 
 def test_a_fault_that_only_integers_show_does_not_hide_the_divisor(judged):
@@ -215,8 +319,14 @@ def test_a_line_that_moves_takes_its_repair_along(judged):
 def test_a_column_of_ones_that_the_program_adds_is_no_parting(judged):
     program = "Z = X.copy()\n    Z[:, 1:] = (X - mu)[:, 1:] / sigma[1:]\n    return Z, mu, sigma\n"
     program += "normalize(np.array([[1, 2, 9.5], [1, 5, 3], [1, 4, 4], [1, 0, 1]]))"
-    result = judged(NORMALIZE, [*DIVISOR, "return (X - mu) / sigma, mu, sigma", program])
-    assert "first part at sigma" in result.message and faults(result) == {"std divisor": [4]}
+    edits = [
+        "return (X - mu) / sigma, mu, sigma",
+        program,
+        "    mu =",
+        "    n = X.shape[1]\n    mu =",
+    ]
+    result = judged(NORMALIZE, [*DIVISOR, *edits])
+    assert "first part at sigma" in result.message and faults(result) == {"std divisor": [5]}
 
 
 def test_a_global_that_crashes_it_hides_no_other_fault(judged):
@@ -241,13 +351,6 @@ def test_a_helper_in_a_file_of_its_name_is_imported(judged, write):
     write("price.py", "def price(X, y, w):\n    return ((X @ w - y) ** 2).mean() / 2\n")
     result = judged(DESCENT, ["append(cost(", "append(price("])
     assert result.python_line == 11 and "+from price import price" in result.fix
-
-
-def test_a_size_that_is_spelt_out_gets_no_right_line_blamed(judged):
-    each = "mu = np.zeros((1, X.shape[1]))\n    mu[0, 0] = X[:, 0].mean()\n"
-    each += "    mu[0, 1] = X[:, 1].mean()\n    X = X - mu[0, :]"
-    result = judged(NORMALIZE, ["mu = X.mean(axis=0)", each, "(X - mu) /", "X /"])
-    assert {place.line for f in result.data.explanation.faults for place in f.lines} == {5}
 
 
 def test_a_line_that_spoils_a_right_value_is_dropped(judged):

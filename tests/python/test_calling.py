@@ -354,9 +354,35 @@ def test_a_form_in_which_a_faulty_port_runs_is_offered(verdict, write):
     """
     port = write("p.py", code)
     result = verdict("meanNormalization", port)
+    assert (result.verdict, result.cause, result.fix) == ("differ", "std divisor", None)
+    assert "--as 'normalize(pd.DataFrame(x))'" in result.message
+    port.write_text(port.read_text().replace("table.std(0)", "np.ptp(table, 0)").join([NP, ""]))
+    result = verdict("meanNormalization", port)
     assert result.verdict == "unchecked" and "--as 'normalize(pd.DataFrame(x))'" in result.message
-    given = verdict("meanNormalization", port, call_as="normalize(pd.DataFrame(x))")
-    assert given.cause == "std divisor"
+
+
+def test_an_option_that_the_program_sets_gets_no_function_blamed(verdict, write):
+    code = COST.replace("theta):", "theta, scale=1):").replace("return ", "return scale * ")
+    result = verdict("computeCostMulti", write("p.py", f"{NP}{DATA}{code}cost(X, y, w, 2)\n"))
+    assert (result.verdict, result.cause) == ("unchecked", "form of call")
+    assert "theta.ravel())'" in result.message
+
+
+@pytest.mark.parametrize("body, expected", [("", "match"), ("    print(rate)\n", "unchecked")])
+def test_a_parameter_that_is_never_read_needs_no_value(verdict, write, body, expected):
+    code = COST.replace("theta):\n", f"theta, rate):\n{body}")
+    assert verdict("computeCostMulti", write("p.py", NP + code)).verdict == expected
+
+
+def test_a_parameter_is_known_by_a_word_of_its_name(verdict, write):
+    code = "def cost(theta_a, y_b, X_c):\n    return ((X_c @ theta_a - y_b) ** 2).mean() / 2"
+    assert verdict("computeCostMulti", write("p.py", code)).verdict == "match"
+
+
+def test_a_function_that_reads_its_arguments_as_globals_is_found(verdict, write):
+    code = "def total_cost_so_far(theta):\n    return ((X @ theta - y) ** 2).mean() / 2\n"
+    result = verdict("computeCostMulti", write("p.py", f"{NP}{DATA}def other(a): pass\n{code}"))
+    assert result.python_function == "total_cost_so_far" and "global X and y" in result.message
 
 
 def test_a_caller_that_passes_arguments_against_their_names_gets_no_function_blamed(verdict, write):

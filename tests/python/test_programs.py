@@ -3,7 +3,7 @@
 import textwrap
 
 import pytest
-from test_calling import COST, NP, notebook
+from test_calling import COST, DATA, NP, notebook
 
 from pyport import check
 from pyport.course.files import HOUSING, ORIGINALS
@@ -100,6 +100,11 @@ def test_a_doubt_ends_when_the_name_is_set_again(verdict, write):
         {"p.py": "from .k import K", "k.py": "K = 2"},
         {"p.py": "from work.k import K", "k.py": "K = 2"},
         {"p.py": "from lib import K", "../lib/__init__.py": "K = 2"},
+        {"p.py": "from lib.k import K", "../lib/k.py": "K = 2"},
+        {"p.py": "from lib import k\nK = k.K", "../lib/k.py": "K = 2"},
+        {"p.py": "from j import K", "j.py": "from work.k import K", "k.py": "K = 2"},
+        {"p.py": "from renamed.work.k import *", "k.py": "K = 2"},
+        {"p.py": "from renamed.k import two\nK = two()", "k.py": "def two():\n    return 2"},
         {"p.py": "import sys\nsys.path.append('../lib')\nfrom k import *", "../lib/k.py": "K = 2"},
         {"p.py": "K = np.loadtxt('../data/k.txt')", "../data/k.txt": "2"},
         {"p.py": r"K = np.loadtxt('C:\\Users\\a\\k.txt')", "data/k.txt": "2"},
@@ -177,3 +182,45 @@ def test_a_match_says_when_the_programs_own_call_was_not_reached(verdict, write)
     result = verdict("computeCostMulti", write("p.py", NP + COST + program))
     assert result.verdict == "match" and "run: data = np.loadtxt('gone.txt')" in result.message
     assert "not reached" not in verdict("computeCostMulti", write("q.py", NP + COST)).message
+
+
+def test_a_library_that_is_absent_is_not_taken_for_the_ports_folder(verdict, write):
+    write("utils.py", "def other():\n    pass\n")
+    result = verdict("computeCostMulti", write("p.py", f"{NP}from absent.utils import K\n{SCALED}"))
+    assert (result.verdict, result.cause) == ("unchecked", "missing package")
+
+
+ONCE_RAN = """\
+def cost(X, y, theta):
+    error = X @ theta - y
+    return float(error.T @ error) / (2 * len(y))
+data = np.loadtxt("{}", delimiter=",")
+J = cost(np.insert(data[:, :2], 0, 1, axis=1), data[:, 2:], np.zeros((3, 1)))
+"""
+
+
+def test_a_form_that_older_numpy_took_is_not_ruled_out_unseen(verdict, write):
+    result = verdict("computeCostMulti", write("p.py", NP + ONCE_RAN.format("gone.txt")))
+    assert (result.verdict, result.cause) == ("unchecked", "skipped statement")
+    assert "cost(x, y, theta) raises TypeError" in result.message
+
+
+@pytest.mark.parametrize("name", ["ex1data2.txt", "given.txt"])
+def test_data_is_lent_from_the_course_and_from_beside_the_original(write, name):
+    original = write("set/computeCostMulti.m", (ORIGINALS / "computeCostMulti.m").read_text())
+    write("set/given.txt", HOUSING.read_text())
+    [result] = check(original, write("class/a/p.py", NP + ONCE_RAN.format(name))).results
+    assert (result.verdict, result.cause) == ("error", "removed from NumPy")
+
+
+def test_code_is_never_lent(write):
+    original = write("set/computeCostMulti.m", (ORIGINALS / "computeCostMulti.m").read_text())
+    write("set/k.py", "K = 2")
+    port = write("class/a/p.py", f"{NP}exec(open('k.py').read())\n{SCALED}")
+    assert not check(original, port)
+
+
+def test_a_function_is_not_excused_by_its_own_failure(verdict, write):
+    code = "seen = np.zeros(1)\ndef cost(X, y, theta):\n    seen[0] = X @ theta\n    return seen\n"
+    result = verdict("computeCostMulti", write("p.py", f"{NP}{DATA}{code}cost(X, y, w)\n"))
+    assert (result.verdict, result.python_line) == ("error", (NP + DATA).count("\n") + 3)

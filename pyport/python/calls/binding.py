@@ -6,7 +6,7 @@ from inspect import Parameter, Signature
 from typing import NamedTuple
 
 from pyport.core.calls import Basis, Call, Form, Passed, Setting, Size, Slot
-from pyport.core.names import Synonyms, axis_named, bare
+from pyport.core.names import Synonyms, axis_named, bare, has_word
 from pyport.python.calls.arguments import Argument, Kind
 
 MAX_BINDINGS = 150
@@ -81,7 +81,7 @@ def _by_name(
     parameters: list[Parameter], arguments: list[Argument], synonyms: Synonyms
 ) -> dict[str, Argument]:
     named: dict[str, Argument] = {}
-    for same in (str.__eq__, lambda a, b: bare(a) == bare(b), synonyms.same_variable):
+    for same in (str.__eq__, lambda a, b: bare(a) == bare(b), synonyms.same_variable, has_word):
         for parameter, argument in itertools.product(parameters, arguments):
             unused = parameter.name not in named and argument not in named.values()
             if unused and same(parameter.name, argument.name):

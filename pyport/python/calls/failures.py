@@ -15,6 +15,7 @@ from pyport.python.toplevel import Skip
 _PYTHON_2_NAMES = {"xrange", "raw_input", "unicode", "long", "reduce", "basestring"}
 _PYTHON_2_NAMES |= {"iteritems", "itervalues", "iterkeys", "has_key"}
 _PYTHON_2_SYNTAX = re.compile(r"""(?m)^\s*(print\s+[^\s(=]|except\s+\w+\s*,|exec\s+['"])|<>""")
+_ARRAY_AS_NUMBER = ("only 0-dimensional arrays", "setting an array element with a sequence")
 # What arguments of another shape or type would raise.
 _OF_FORM = (ValueError, TypeError, LookupError, AttributeError, AssertionError)
 
@@ -54,7 +55,8 @@ def failure_from(error: BaseException, subject: Subject) -> Finding:
         if module and (skip := subject.doubt(module.__dict__, error.name)):
             return skipped(error.name, skip)
     of_form = isinstance(error, _OF_FORM) and not _is_not_in_library(error)
-    return found(PortCause.EXCEPTION, error=_summary(error), of_form=of_form)
+    outdated = str(error).startswith(_ARRAY_AS_NUMBER)
+    return found(PortCause.EXCEPTION, error=_summary(error), of_form=of_form, outdated=outdated)
 
 
 def skipped(name: str, skip: Skip) -> Finding:

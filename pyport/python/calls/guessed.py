@@ -1,10 +1,10 @@
 """The calls to try where a port's program shows none."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 
-from pyport.core.calls import Basis, Call, Form, Holder, Ones, Passed, Shape, Size
+from pyport.core.calls import Basis, Call, Form, Holder, Ones, Passed, Setting, Shape, Size
 from pyport.core.names import axis_named
 from pyport.python.calls.arguments import Argument, Kind
 from pyport.python.calls.binding import MAX_BINDINGS, Binding
@@ -15,7 +15,9 @@ _Forms = dict[str, Form]  # by argument
 _FLAT, _AS_OCTAVE, _TURNED = Form(Shape.FLAT), Form(), Form(Shape.TRANSPOSED)
 
 
-def plain_calls(function: str, options: list[Binding], arguments: list[Argument]) -> list[Call]:
+def plain_calls(
+    function: str, options: list[Binding], arguments: list[Argument], unread: Container[str] = ()
+) -> list[Call]:
     """Plain arrays in Octave's layout. Vectors are flat, columns or rows."""
     forms = _mixes(arguments, _FLAT, _AS_OCTAVE, _TURNED)
     if logical := [argument.name for argument in arguments if argument.logical]:
@@ -23,7 +25,7 @@ def plain_calls(function: str, options: list[Binding], arguments: list[Argument]
             own | {name: own.get(name, Form())._replace(dtype="float64") for name in logical}
             for own in forms[:2]
         ]
-    choices = ((binding, sizes) for binding in options for sizes in _sizes(binding))
+    choices = ((binding, sizes) for binding in options for sizes in _extras(binding, unread))
     calls = [
         binding.call(function, Basis.GUESSED, own, sizes, reordered=k > 0)
         for k, (binding, sizes) in enumerate(itertools.islice(choices, MAX_BINDINGS))
@@ -93,12 +95,14 @@ def _mixes(arguments: list[Argument], *forms: Form) -> list[_Forms]:
     return [dict(zip(names, choice, strict=True)) for choice in choices]
 
 
-def _sizes(binding: Binding) -> Iterator[dict[str, Size]]:
-    """The ways to fill parameters, such as `m`, that Octave lacks. None if one is no size."""
+def _extras(binding: Binding, unread: Container[str]) -> Iterator[dict[str, Size | Setting]]:
+    """The ways to fill parameters that Octave lacks: sizes such as `m`, and those never read."""
     arrays = [argument for argument in binding.bound.values() if argument.is_array]
     arrays.sort(key=lambda argument: argument.kind is not Kind.TABLE)
 
-    def meanings(name: str) -> list[Size]:
+    def meanings(name: str) -> Sequence[Size | Setting]:
+        if name in unread:
+            return [Setting("None")]
         usual = axis_named(name)
         axes = () if usual is None else (usual, 1 - usual)
         return [Size(array.name, axis) for axis in axes for array in arrays]

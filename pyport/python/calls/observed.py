@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyport.core.calls import Basis, Call, Form, Holder, Ones, Setting, Shape, Size
+from pyport.core.calls import Basis, Call, Form, Holder, Ones, Setting, Shape, Size, Slot
 from pyport.core.names import Synonyms, axis_named
 from pyport.python.calls.arguments import Argument, Kind
 from pyport.python.calls.binding import Binding, bindings
@@ -53,6 +53,20 @@ def observed_calls(
                 for group in distinct.values()
             ]
     return []
+
+
+def without_options(call: Call, signature: Signature) -> Call:
+    """The call with the function's own defaults, in place of what its program sets."""
+    slots: list[Slot] = []
+    for k, (slot, parameter) in enumerate(zip(call.slots, signature.parameters, strict=False)):
+        name = slot.keyword or parameter
+        optional = (
+            name in signature.parameters
+            and signature.parameters[name].default is not Signature.empty
+        )
+        if not (optional and isinstance(slot.value, Setting)):
+            slots.append(slot._replace(keyword=name) if len(slots) < k else slot)
+    return replace(call, slots=(*slots, *call.slots[len(signature.parameters) :]))
 
 
 def _takes_numbers(binding: Binding, sightings: list[Sighting]) -> bool:

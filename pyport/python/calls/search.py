@@ -10,7 +10,7 @@ from pyport.core.findings import Finding
 from pyport.python.calls.arguments import Kind
 from pyport.python.calls.binding import bindings
 from pyport.python.calls.guessed import held_calls, laid_out_calls, plain_calls, retyped, with_forms
-from pyport.python.calls.observed import observed_calls
+from pyport.python.calls.observed import observed_calls, without_options
 from pyport.python.calls.trials import Bench, Score, Trial
 from pyport.python.subject import Subject
 from pyport.python.watching import signature
@@ -35,7 +35,7 @@ class Search:
         if seen := observed_calls(name, parameters, self.subject.sightings, arguments, synonyms):
             return seen
         options = bindings(parameters, arguments, synonyms)
-        if calls := plain_calls(name, options, arguments):
+        if calls := plain_calls(name, options, arguments, self.subject.unread):
             return [calls]
         names = [argument.name for argument in arguments]
         facts = {"function": name, "parameter": options[0].needs[-1], "names": names}
@@ -61,6 +61,11 @@ class Search:
             g[0] for g in self.groups if failing not in g and shapeless(g[0]) == shapeless(failing)
         ]
         return next((trial.call for trial in self._trials(twins) if trial.failing is None), None)
+
+    def outdated_form(self) -> Trial | None:
+        """With flat vectors or with columns, a failure that older NumPy would have let pass."""
+        trials = self._trials(self.groups[0][:2])
+        return next((t for t in trials if any(f.facts.get("outdated") for f in t.findings)), None)
 
     def other_form(self, trial: Trial) -> Trial | None:
         """A call whose numbers agree, in a form that the program does not show: a hint.
@@ -93,8 +98,10 @@ class Search:
         return nearest
 
     def _but_for_a_slip(self, failing: Trial) -> Trial | None:
-        """A program may forget a table's ones, or pass its arguments against their names."""
+        """A program may forget the ones, pass arguments against their names, or set an option."""
         call, arguments, calls = failing.call, self.bench.arguments, []
+        if failing.nearness is not Nearness.FAILED:
+            calls.append(without_options(call, signature(self.subject.function)))
         if failing.nearness is Nearness.FAILED:
             forms = {p.argument: p.form._replace(ones=Ones.OCTAVES) for p in call.passed}
             calls.append(with_forms(call, forms))
