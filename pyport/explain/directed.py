@@ -15,6 +15,7 @@ from pyport.idioms.matching import MISSING_COPY
 from pyport.idioms.slips import MISSING_OUTPUT, OUTPUT_ORDER, WRONG_VARIABLE
 from pyport.python.calls.search import Search
 from pyport.python.edits import Splice
+from pyport.python.scanner import names_in
 
 _OF_OUTPUTS = {PortCause.CHANGED_ARGUMENT, PortCause.OUTPUT_ORDER, PortCause.MISSING_OUTPUT}
 
@@ -60,9 +61,11 @@ class Director(FunctionExaminer):
             yield from self._returning(name, variable, [])
 
     def replaced(self, misfits: list[str], edits: Edits, case: int) -> Iterator[Edit]:
-        """Each of these outputs, worked out beside what is returned in its place."""
+        """Each of these outputs worked out anew, if nothing in the port goes by its name."""
+        own, same = names_in(self.subject.definitions[0][1]), self.bench.synonyms.same_variable
         for name in misfits:
-            yield from self._returning(name, *self._supplied(name, edits, case))
+            if not any(same(name, variable) for variable in own):
+                yield from self._returning(name, *self._supplied(name, edits, case))
 
     def _returning(self, name: str, variable: str, supply: list[Splice]) -> Iterator[Edit]:
         (file, function), k = self.subject.definitions[0], self.bench.reference.outputs.index(name)

@@ -13,7 +13,7 @@ from pyport.core.causes import PortCause
 from pyport.core.runs import Step
 from pyport.explain.drafts import Drafts, Edit, Edits
 from pyport.explain.formulas import Scope
-from pyport.explain.mending import Spot, Standing
+from pyport.explain.mending import Spot, Standing, absence
 from pyport.python.calls.calling import Style
 from pyport.python.calls.search import Search
 from pyport.python.edits import Overlap
@@ -154,8 +154,8 @@ def _standing(assessment: Assessment, outputs: list[str]) -> Standing:
             error += math.log1p(min(difference.error, 1e300)) if difference.widest else _MISFIT
     for finding in assessment.findings:
         if finding.cause is PortCause.MISSING_OUTPUT:
-            absent = finding.facts["absent"]  # to return one is progress, even if it is wrong
-            flaws |= dict.fromkeys([*absent, *(f"<{name}>" for name in absent)], finding)
+            absent = finding.facts["absent"]
+            flaws |= dict.fromkeys([*absent, *map(absence, absent)], finding)
         elif finding.cause in (PortCause.OUTPUT_ORDER, PortCause.CHANGED_ARGUMENT):
             flaws[f"<{finding.cause.name}>"] = finding
     return Standing(flaws, None, error)

@@ -156,18 +156,18 @@ class _Inquiry:
         return replace(explanation, changes=made, folder=folder, call=other)
 
     def _settles(self, doubt: Finding, edits: Edits) -> bool:
-        """Whether these repairs make its numbers right, as the doubt could not account for."""
-        outputs = {*self._reference.outputs}
-        for case in self._examiner.cases[:WITNESSES]:
-            standing = self._examiner.standing(edits, case)
-            if not edits or not standing or standing.error or outputs <= standing.flaws.keys():
-                return False
+        """Whether these repairs make an output right, as the doubt could not account for."""
+        standings = [self._examiner.standing(edits, k) for k in self._examiner.cases[:WITNESSES]]
+        outputs = self._reference.outputs
+        if not edits or not any(all(s and n not in s.flaws for s in standings) for n in outputs):
+            return False
         if doubt.cause is not PortCause.SKIPPED:
             return True
         # No one value of a global can stand for an argument, in cases that differ.
         functions = (f for _, f in self._subject.definitions if isinstance(f, ast.FunctionDef))
         matters = any(doubt.facts["name"] in Liveness(f, showing=False).inputs for f in functions)
-        return matters and LOOSE.isdisjoint(edit.idiom for edit in edits)
+        right = not any(standing and standing.error for standing in standings)
+        return matters and right and LOOSE.isdisjoint(edit.idiom for edit in edits)
 
     def _rewrites(self, edits: Edits, case: int, standing: Standing) -> Iterator[Edit]:
         """Of the line that fails; or of what is returned, and the line where the values part."""

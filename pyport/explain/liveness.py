@@ -32,8 +32,7 @@ class Liveness:
                 live = self._around(node, live)
             elif self._is_needed(node, live):
                 self.needed.add(node)
-                own = names_in(node) | {*assigned(node)}.difference(rebound_in(node))
-                live = live.difference(rebound_in(node)) | self._reads.get(node, own)
+                live = live.difference(rebound_in(node)) | self._reads.get(node, read_by(node))
         return live
 
     def _around(self, node: ast.For | ast.While | ast.If, live: set[str]) -> set[str]:
@@ -52,8 +51,13 @@ class Liveness:
         return self._showing or not isinstance(node, ast.Expr)
 
 
+def read_by(statement: ast.stmt) -> set[str]:
+    """To change a value in place is to read it too."""
+    return names_in(statement) | {*assigned(statement)}.difference(rebound_in(statement))
+
+
 def fed_by(function: ast.FunctionDef, statement: ast.stmt) -> list[ast.stmt]:
-    """The statement, then the later ones that take a value from it. None if it is a blank.
+    """The statement, then the later ones that take a value from it.
 
     One that only returns a name stands for the last that sets it.
     """
@@ -67,4 +71,4 @@ def fed_by(function: ast.FunctionDef, statement: ast.stmt) -> list[ast.stmt]:
         if other.lineno > statement.lineno and names & names_in(other):
             found.append(other)
             names.update(assigned(other))
-    return found if names_in(statement) else []
+    return found

@@ -52,6 +52,11 @@ class Standing(NamedTuple):
         return self.error, len(self.flaws)
 
 
+def absence(output: str) -> str:
+    """A flaw of its own: to return an output is progress, even if it is wrong."""
+    return f"<{output}>"
+
+
 class Examiner(Protocol):
     """Runs drafts."""
 
@@ -200,6 +205,8 @@ class Mender:
             return self._failing(kept + more) not in matched
         if now.crash or not (gone := before.flaws.keys() - now.flaws.keys()):
             return False
+        if gone <= {*map(absence, now.flaws)} and [e.idiom for e in more] != [MISSING_OUTPUT]:
+            return False
         copies = all(before.flaws[flaw].cause is PortCause.CHANGED_ARGUMENT for flaw in gone)
         # To spoil the values may leave an argument alone; a copy may leave them unreturned.
         if copies and (now.error > before.error or more[-1].idiom is not MISSING_COPY):
@@ -301,7 +308,8 @@ class Mender:
 def _gets_past(crash: Finding, later: Finding | None, idioms: set[Idiom]) -> bool:
     """Whether it is proof enough of these repairs that the port now runs on."""
     if later is None or later.facts.get("lines", []) > crash.facts.get("lines", [math.inf]):
-        return idioms <= {GLOBAL, FIXED_SIZE, *_PROVED_BY_RUNNING}
+        # A wrong size may cut a loop short, so that proves nothing if it runs to its end.
+        return idioms <= {GLOBAL, *_PROVED_BY_RUNNING} or bool(later) and idioms == {FIXED_SIZE}
     return idioms <= _PROVED_BY_RUNNING and (later.file, later.line) != (crash.file, crash.line)
 
 

@@ -11,11 +11,11 @@ from pyport.core.runs import Site
 from pyport.explain.drafts import Edit, Edits
 from pyport.explain.examining import PEEK, FunctionExaminer
 from pyport.explain.holes import INVERSES, Hole, operand, traced
-from pyport.explain.liveness import Liveness, fed_by
+from pyport.explain.liveness import Liveness, fed_by, read_by
 from pyport.explain.mending import Spot
 from pyport.idioms.slips import REWRITTEN, UNROLLED, numpy_import
 from pyport.python.edits import Splice, last_name
-from pyport.python.effects import IMPORTS, rebound_in
+from pyport.python.effects import IMPORTS
 from pyport.python.scanner import assigned, names_in
 
 MAX_PIECES = 5  # of the old formula, that a new one may use
@@ -72,7 +72,8 @@ class Writer:
         if not wrong or isinstance(wrong, IMPORTS):
             return
         statements = fed_by(self._drafts.function_of(wrong), wrong)
-        for k, statement in enumerate(statements):
+        is_blank = site and not any(isinstance(n, ast.BinOp) for n in ast.walk(statements[0]))
+        for k, statement in enumerate(statements[:1] if is_blank else statements):
             alike = [site] if site and not k else []
             alike += (s for s in sites if any(same(s.variable, n) for n in assigned(statement)))
             alike += results if isinstance(statement, ast.Return) else ()
@@ -105,7 +106,8 @@ class Writer:
         wanted = traced(site, first=repeated, like=like)
         if isinstance(statement, ast.AugAssign) and type(statement.op) in INVERSES:
             wanted = operand(wanted, variable, type(statement.op))
-        peek = self._cut([statement], crash) + code.replace(value, f"({PEEK} or {old})")
+        peek = code.replace(value, f"({PEEK} or {old})")
+        peek += self._cut([statement], code.replace(value, "0"), crash)
         # A helper may be called once too early, as for a cost before the first update.
         for hole in (self._hole(peek, visit) for visit in range(1 + in_a_helper)):
             text = hole.by_steps(parts, site, wanted, old)
@@ -125,7 +127,8 @@ class Writer:
         if statement not in stores or not stores[1:]:
             return
         [variable], rest = assigned(statement), [Splice(*code.lines(s), "") for s in stores[1:]]
-        hole = self._hole(self._cut(stores, crash) + rest + code.replace(stores[0], PEEK))
+        peek = rest + code.replace(stores[0], PEEK)
+        hole = self._hole(self._cut(stores, peek, crash) + peek)
         wanted = traced(site, first=self._drafts.is_in_a_loop(statement))
         for way in (hole.by_steps, hole.as_a_step):
             if text := way(self._pieces(stores[0].value), site, wanted, variable):
@@ -136,7 +139,7 @@ class Writer:
         self, old: Sequence[ast.stmt], splices: list[Splice], text: str, wrong: ast.stmt
     ) -> Iterator[Edit]:
         """With the import that the new code needs, and without the lines that only the old read."""
-        unread = self._unread(old, text, splices)
+        unread = self._unread(old, splices)
         gone = [n for top in (*unread, *old) for n in ast.walk(top) if isinstance(n, _Store)]
         if wrong in [*gone, *old]:
             numbered = _by_number([*gone, *old])
@@ -151,25 +154,24 @@ class Writer:
                 blamed=tuple(dict.fromkeys(statement.lineno for statement in blamed)),
             )
 
-    def _unread(self, old: Sequence[ast.stmt], text: str, splices: list[Splice]) -> list[ast.stmt]:
-        """The outermost statements that nothing needs, once this text is the value of the old."""
+    def _unread(self, old: Sequence[ast.stmt], splices: list[Splice]) -> list[ast.stmt]:
+        """The outermost statements that nothing needs, once the old ones have these splices."""
         function = self._drafts.function_of(old[0])
         made = self._drafts.splices(self._with(splices), self._file)
         kept = _NAME.findall(" ".join(splice.new for splice in made if splice not in splices))
-        read = {*_NAME.findall(text)}
-        for store in old:  # what it stores into is read too
-            read |= {*assigned(store)} - {*rebound_in(store)}
-            read |= names_in(store) - names_in(getattr(store, "value", store))
-        reads = dict.fromkeys(old, read)
+        new = self._code.text(old[0], splices) if splices[-1].new else ""
+        reads = dict.fromkeys(old, read_by(ast.parse(new).body[0]) if new else {*assigned(old[0])})
         lost = Liveness(function, None, kept).needed - Liveness(function, reads, kept).needed
         inner = {node for top in lost for node in ast.walk(top) if node is not top}
         return sorted(lost - inner, key=lambda statement: statement.lineno)
 
-    def _cut(self, old: Sequence[ast.stmt], crash: ast.stmt | None) -> list[Splice]:
+    def _cut(
+        self, old: Sequence[ast.stmt], splices: list[Splice], crash: ast.stmt | None
+    ) -> list[Splice]:
         """Takes out the line that fails and those after it, if only the old ones need them."""
         if not crash:
             return []
-        later = (s for s in self._unread(old, "", []) if (s.end_lineno or 0) >= crash.lineno)
+        later = (s for s in self._unread(old, splices) if (s.end_lineno or 0) >= crash.lineno)
         return [Splice(*self._code.lines(statement), "") for statement in later]
 
     def _hole(self, splices: list[Splice], visit: int = 0) -> Hole:
