@@ -21,6 +21,7 @@ class PortCause(Cause):
     MISSING_PACKAGE = auto()  # package
     PROGRAM_DIED = auto()
     REFUSED = auto()  # action
+    PLOT_FAILED = auto()  # error
     UNBOUND = auto()  # function, parameter, names
     OWN_SETTINGS = auto()  # function, parameters, names
     OTHER_INPUTS = auto()  # function, absent
@@ -66,6 +67,7 @@ class PortCause(Cause):
     INTEGER_HAZARD = auto()  # names, finding
     ASSUMES = auto()  # structure, finding
     CALL_NOT_REACHED = auto()  # place
+    UNREACHED = auto()  # sites
     LEFT_OUT = auto()  # left_out
     EXTRA_OUTPUTS = auto()
 

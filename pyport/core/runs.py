@@ -47,6 +47,7 @@ class Structure(Enum):
     ONES = auto()  # a table's first column is all ones
     SCALAR = auto()  # an argument is a single number
     BLANKS = auto()  # a table is zero wherever its mask is
+    VECTOR = auto()  # an argument is a vector, and never a square table
 
 
 class Case(NamedTuple):
@@ -93,6 +94,7 @@ class Reference:
     sources: dict[str, str] = field(default_factory=dict)  # by file; a recording has none
     solver: bool = False  # whether it calls an optimiser or another iterative solver
     allowed: Allowance = Allowance()  # what its recording stores
+    unreached: list[Site] = field(default_factory=list)  # by any run; a TEST went only one way
     # A script has no parameters and one run. Its outputs are the values that can be compared.
     script: bool = False
     results: list[str] = field(default_factory=list)  # printed, or computed and never used

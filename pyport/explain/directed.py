@@ -7,7 +7,7 @@ from pyport.core.calls import Call
 from pyport.core.causes import PortCause
 from pyport.explain.drafts import Edit, Edits
 from pyport.explain.examining import FunctionExaminer
-from pyport.explain.inputs import imported, in_order, own_data, own_sizes
+from pyport.explain.inputs import imported, in_order, other_defaults, own_data, own_sizes
 from pyport.explain.mending import Standing
 from pyport.explain.outputs import holders, reordered, return_line, returned, returned_too, returns
 from pyport.explain.writing import Writer
@@ -33,9 +33,9 @@ class Director(FunctionExaminer):
             yield from imported(self.drafts, crash.file, crash.line or 0, crash.facts["name"])
         if facts.keys() - _OF_OUTPUTS:
             yield from in_order(self.drafts, self.search)
-            yield from own_data(
-                self.drafts, self.search, [n for e in edits for n, _ in e.parameters]
-            )
+            yield from other_defaults(self.drafts, self.search, case)
+            added = [name for edit in edits for name, _ in edit.parameters]
+            yield from own_data(self.drafts, self.search, added)
             yield from own_sizes(self.drafts, self.search)
         if PortCause.CHANGED_ARGUMENT in facts:
             yield from sorted(self.drafts.offered(MISSING_COPY), key=lambda edit: edit.adds_a_line)

@@ -19,6 +19,7 @@ from pyport.idioms.slips import (
     GLOBAL,
     MISSING_ARGUMENT,
     MISSING_IMPORT,
+    WRONG_DEFAULT,
     numpy_import,
 )
 from pyport.python.calls.arguments import Kind
@@ -118,6 +119,24 @@ def in_order(drafts: Drafts, search: Search) -> Iterator[Edit]:
             if given != names and sorted(given) == sorted(names):
                 splices = chain(*map(code.replace, call.args, names))
                 yield Edit(ARGUMENT_ORDER, file, call.lineno, tuple(splices))
+
+
+def other_defaults(drafts: Drafts, search: Search, case: int) -> Iterator[Edit]:
+    """For a number: what Octave's variable of that name holds, or else one more or one less."""
+    trace, same = search.bench.reference.runs[case].trace, search.bench.synonyms.same_variable
+    for file, function in search.subject.definitions:
+        given = function.args
+        for parameter, node in zip(given.args[::-1], given.defaults[::-1], strict=False):
+            if not isinstance(node, ast.Constant) or not isinstance(node.value, int | float):
+                continue
+            steps = (s for s in trace if not s.turn and same(s.site.variable, parameter.arg))
+            held = [s.value.item() for s in steps if s.value is not None and s.value.size == 1]
+            # Only what could have been typed in: a value that is worked out fits one case alone.
+            values = [f"{value:g}" for value in held if float(f"{value:g}") == value]
+            near = [node.value + 1, node.value - 1] if type(node.value) is int else []
+            for value in values or map(str, near):
+                splices = drafts.codes[file].replace(node, value)
+                yield Edit(WRONG_DEFAULT, file, node.lineno, tuple(splices))
 
 
 def _parameters(function: Definition) -> list[str]:

@@ -338,6 +338,7 @@ WRONG_VARIABLE = Idiom("wrong variable", "The port returns something else in thi
 FIXED_SIZE = Idiom(
     "fixed size", "A size is spelt out here, so it works only for data of that size."
 )
+WRONG_DEFAULT = Idiom("wrong default", "This default is not the value that Octave uses.")
 MISSING_ARGUMENT = Idiom(
     "missing argument", "Octave's function is given this; the port must take it as a parameter too."
 )

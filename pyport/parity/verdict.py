@@ -28,6 +28,7 @@ _NOT_THE_PORTS = (
     PortCause.NEVER_DEFINED,
     PortCause.MISSING_PACKAGE,
     PortCause.REFUSED,
+    PortCause.PLOT_FAILED,
 )
 
 
@@ -104,6 +105,8 @@ def _agreed(search: Search, trial: Trial, result: Result) -> Result:
             facts |= {"call": outdated.call, "error": outdated.findings[0].facts["error"]}
             return replace(result, findings=(Finding(PortCause.FORM_UNKNOWN, facts),))
         remarks.append(Finding(PortCause.CALL_NOT_REACHED, facts))
+    if sites := search.bench.reference.unreached:
+        remarks.append(Finding(PortCause.UNREACHED, {"sites": sites}))
     if trial.call.left_out:
         remarks.append(Finding(PortCause.LEFT_OUT, {"left_out": trial.call.left_out}))
     if any(assessment.extras for assessment in assessments):

@@ -113,18 +113,18 @@ class Subject:
     def edited(self, trees: Mapping[str, ast.Module]) -> Iterator[None]:
         """Meanwhile the functions run the code in these trees. The program is not run again.
 
-        Only their bodies change, and imports and functions that are new at the top level are made.
+        Their bodies and literal defaults change, and new top-level imports and functions are made.
         """
         functions = [f for f in self.reach.functions if f.__code__.co_filename in trees]
-        before = [(function, function.__code__) for function in functions]
+        before = [(function, function.__code__, function.__defaults__) for function in functions]
         homes = {id(f.__globals__): (f, dict(f.__globals__)) for f in functions}
         try:
             for file, tree in trees.items():
                 self._swap([f for f in functions if f.__code__.co_filename == file], file, tree)
             yield
         finally:
-            for function, code in before:
-                function.__code__ = code
+            for function, code, defaults in before:
+                function.__code__, function.__defaults__ = code, defaults
             for function, names in homes.values():
                 for name in function.__globals__.keys() - names.keys():
                     del function.__globals__[name]
@@ -149,6 +149,19 @@ class Subject:
             key = self._keys[file].get((code.co_qualname, code.co_firstlineno))
             if key in new and new[key].co_freevars == code.co_freevars:
                 function.__code__ = new[key]
+                _take_defaults(function, source.definitions.get(code.co_firstlineno), tree)
+
+
+def _take_defaults(function: FunctionType, old: Definition | None, tree: ast.Module) -> None:
+    """Those that are literals, as the tree has them."""
+    if not isinstance(old, ast.FunctionDef) or not function.__defaults__:
+        return
+    for new in (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)):
+        if (new.name, new.lineno) == (old.name, old.lineno):
+            pairs = zip(new.args.defaults, function.__defaults__, strict=False)
+            function.__defaults__ = (
+                *(n.value if isinstance(n, ast.Constant) else v for n, v in pairs),
+            )
 
 
 def _imports(tree: ast.Module) -> list[ast.stmt]:

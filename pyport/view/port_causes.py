@@ -9,7 +9,7 @@ from pyport.core.allowance import Convention
 from pyport.core.causes import PortCause
 from pyport.core.findings import Cause, Finding
 from pyport.core.limits import PORT_MEMORY
-from pyport.core.runs import Structure
+from pyport.core.runs import SiteKind, Structure
 from pyport.python.private import Action
 from pyport.view.differences import describe
 
@@ -31,6 +31,7 @@ _STRUCTURES = {
     Structure.ONES: ("assumes ones", "that the table's first column is all ones"),
     Structure.BLANKS: ("assumes blanks", "that the table is zero wherever its mask is"),
     Structure.SCALAR: ("assumes a scalar", "a single number, where Octave takes a table too"),
+    Structure.VECTOR: ("assumes a vector", "a vector, where Octave takes a square table too"),
 }
 _REPORT_IT = "Please report it, with this traceback:\n{traceback}"
 
@@ -138,6 +139,15 @@ def _assumes(facts: _Facts) -> str:
     )
 
 
+def _unreached(facts: _Facts) -> str:
+    lines: dict[str, list[str]] = {}
+    for site in dict.fromkeys(site._replace(variable="") for site in facts["sites"]):
+        before = "the other side of the test on " if site.kind is SiteKind.TEST else ""
+        lines.setdefault(site.file, []).append(f"{before}line {site.line}")
+    places = (f"{listed(some, 'or')} of {file}" for file, some in lines.items())
+    return f"No case reaches {', nor '.join(places)}. A --call that gets there would check it."
+
+
 def _integers(facts: _Facts) -> str:
     return (
         f"Hazard: it truncates or fails if {listed(facts['names'], 'or')} arrives as an integer "
@@ -210,6 +220,11 @@ _WORDS: dict[Cause, tuple[_Text, _Text]] = {
             f"It {_ACTIONS[f['action']]}, which a check does not allow. "
             "Move that out of the function."
         ),
+    ),
+    PortCause.PLOT_FAILED: (
+        "plot",
+        "Code that only plots raises {error}\nIt may need the program's own data, or a real plot. "
+        "Move it out of the function, or turn it off with --as.",
     ),
     PortCause.UNBOUND: ("cannot call", _unbound),
     PortCause.OWN_SETTINGS: ("cannot call", _own_settings),
@@ -354,6 +369,7 @@ _WORDS: dict[Cause, tuple[_Text, _Text]] = {
             f"checked too, make this line run: {f['place'].text.strip()[:80]}"
         ),
     ),
+    PortCause.UNREACHED: ("", _unreached),
     PortCause.LEFT_OUT: (
         "",
         lambda f: f"It does not take {listed(f['left_out'], 'or')}, so other values may differ.",

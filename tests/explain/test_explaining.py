@@ -585,3 +585,19 @@ def test_a_global_that_two_functions_read(verdict, write):
     code = changed(DESCENT, "- y", "- Y", "len(y)", "len(Y)") + "Y = np.ones(47)\n"
     result = verdict("gradientDescentMulti", write("p.py", code))
     assert result.cause == "uses a global" and result.fix.count("\n+    ") == 3
+
+
+@pytest.mark.parametrize(
+    "body, default, right",
+    [
+        ("top = 4;\ny = sum(x(:) .^ (1:top), 2);", 3, 4),
+        ("top = 7;\ny = sum(x(:) .^ (1:top), 2);", 3, 7),
+        ("y = sum(x(:) .^ (1:4), 2);", 5, 4),
+    ],
+)
+def test_a_wrong_default_is_changed_and_not_made_up_for(verdict, write, body, default, right):
+    port = f"def f(x, top={default}):\n    return sum(x**k for k in range(1, top + 1))\n"
+    original = write("f.m", f"function y = f(x)\n{body}\nend\n")
+    result = verdict(original, write("p.py", port), "f([0.5; 2; 3])")
+    assert (result.cause, result.python_line) == ("wrong default", 1)
+    assert f"+def f(x, top={right}):" in result.fix

@@ -261,6 +261,43 @@ def test_a_step_lands_on_the_end_of_its_range(verdict, write, end, expected):
     assert verdict(original, write("p.py", code), "f(0.3, 2.3)").verdict == expected
 
 
+LENGTH = """\
+    function d = f(x, W)
+    if isvector(W)
+      W = diag(W);
+    end
+    d = sqrt(x' * (W \\ x));
+    end
+"""
+
+
+@pytest.mark.parametrize(
+    "table, cause", [("np.diag(W)", "assumes a vector"), ("W if W.ndim > 1 else np.diag(W)", None)]
+)
+def test_a_square_table_takes_the_other_branch(verdict, write, table, cause):
+    port = (
+        f"import numpy as np\ndef f(x, W):\n    return (x @ np.linalg.solve({table}, x)) ** 0.5\n"
+    )
+    result = verdict(write("f.m", LENGTH), write("p.py", port), "f([1.5; -2; 4], [2.5; 0.5; 3])")
+    assert (result.verdict, result.cause) == ("match", cause) and "No case" not in result.message
+
+
+def test_a_row_that_is_only_turned_gets_no_square_table(runs):
+    derived = runs("y = f(x)", "if columns(x) > 1, x = x'; end\ny = sum(x);", "[1.5; -2; 4]")
+    assert not any(run.case.breaks for run in derived)
+
+
+def test_a_match_names_the_lines_that_no_case_reached(verdict, write):
+    body = "y = 2 * x;\nif isempty(x)\n  y = 0;\nend\nif ndims(x) == 2, y += 1; end"
+    original = write("f.m", f"function y = f(x)\n{body}\nend\n")
+    port = write("p.py", "def f(x):\n    return 2 * x + 1\n")
+    assert verdict(original, port, "f([1.5 2 4])").message.endswith(
+        "No case reaches line 4 or the other side of the test on line 6 of f.m. "
+        "A --call that gets there would check it."
+    )
+    assert verdict(original, port, "f([1.5 2 4])", "f([])").verdict == "differ"
+
+
 @pytest.mark.parametrize("wrap, expected", [("", "match"), (" % 12", "differ")])
 def test_the_last_of_the_calls_own_labels_gets_chosen(verdict, write, wrap, expected):
     original = write("f.m", "function k = f(X, W)\n[~, k] = max(X * W', [], 2);\nend\n")

@@ -24,6 +24,7 @@ from pyport.parity.references import recording
 
 VERSION_1 = Path(__file__).parent.parent / "fixtures/housing-format-1.npz"
 VERSION_2 = VERSION_1.with_name("values-format-2.npz")
+VERSION_3 = VERSION_1.with_name("branches-format-3.npz")
 
 EXERCISE = {
     "ex 2.m": """\
@@ -159,8 +160,15 @@ def test_a_version_2_file_opens_whole():
     assert script.left_out["r"].cause is OctaveCause.RANDOM
 
 
-def test_writing_and_reading_lose_nothing(tmp_path):
-    engine, references = recording.read(VERSION_2)
+def test_a_version_3_file_opens_whole():
+    [length] = recording.read(VERSION_3)[1]
+    assert [run.case.breaks for run in length.runs if run.case.breaks] == [Structure.VECTOR]
+    assert [(s.line, s.kind.name) for s in length.unreached] == [(5, "ASSIGNMENT"), (7, "TEST")]
+
+
+@pytest.mark.parametrize("path", [VERSION_2, VERSION_3])
+def test_writing_and_reading_lose_nothing(tmp_path, path):
+    engine, references = recording.read(path)
     recording.write(tmp_path / "again.npz", engine, references)
     assert repr(recording.read(tmp_path / "again.npz")[1]) == repr(references)
 
@@ -196,7 +204,7 @@ def altered(**changes):
 def test_refusals(write, tmp_path, monkeypatch):
     np.savez(tmp_path / "pickle.npz", manifest=np.array([{}]))
     for path, words in [
-        (write("new.npz", altered(format=3)), "pip install -U"),
+        (write("new.npz", altered(format=4)), "pip install -U"),
         (write("empty.npz", altered(functions=[])), "damaged"),
         (write("cut.npz", VERSION_1.read_bytes()[:9999]), "damaged"),
         (tmp_path / "pickle.npz", "damaged"),

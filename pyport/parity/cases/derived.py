@@ -14,6 +14,7 @@ from pyport.octave.calls import Function
 from pyport.octave.causes import OctaveCause
 from pyport.parity.cases.domain import Kind, Manner, Style
 from pyport.parity.cases.edges import (
+    as_square,
     as_table,
     astride,
     at_the_end,
@@ -80,7 +81,7 @@ def derived_runs(
     is_quick = function.spent - started < SLOW
     granted += examiner.grant(later) if is_quick else []
     found = sorted(filter(None, granted), key=lambda run: bool(run.case.breaks))
-    extras = [*as_table(function, given, found, seconds)]
+    extras = [*as_table(function, given, found, seconds), *as_square(templates[0], given, found)]
     if is_quick and not solver:
         extras += astride(templates[0], found) + at_the_end(templates[0], found)
         extras += with_last_label(templates[0], found)

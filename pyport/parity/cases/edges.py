@@ -7,7 +7,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from pyport.core.runs import Case, Run, Structure, same_answers
-from pyport.core.values import Array, arrays_in, content, largest, with_arrays
+from pyport.core.values import Array, arrays_in, content, largest, outline, with_arrays
+from pyport.octave.branches import tested_for_shape
 from pyport.octave.calls import Function
 from pyport.octave.probes import stopping_short
 from pyport.parity.cases.domain import Kind, Manner, Style
@@ -131,6 +132,31 @@ def without_ones(template: Template, case: Case) -> Case:
                 [0.5, 1.5, 1] if table.dtype == float else [2, 1, 3], len(table)
             )
     return case._replace(arguments=with_arrays(case.arguments, arrays))
+
+
+def as_square(template: Template, given: list[Case], found: list[Run]) -> Iterator[Case]:
+    """A square table for a vector whose shape the code tests, if it has another path for that.
+
+    The table is positive definite, as a covariance or a metric must be, and at the vector's scale.
+    """
+    function, paths = template.function, [{step.site for step in run.trace} for run in found]
+    tested = tested_for_shape(function.file)
+    for (k, at), model in itertools.product(template.positions.items(), found[:2]):
+        name, arguments = template.parameters[at], model.case.arguments
+        if name not in tested or template.domains[k].kind != Kind.DATA or at >= len(arguments):
+            continue
+        own = arrays_in(*(value for case in given for value in case.arguments[at : at + 1]))
+        vector = np.abs(np.ravel(np.asarray(arguments[at])))
+        if not 1 < vector.size <= 3 * SMALL or any(min(array.shape) > 1 for array in own):
+            continue
+        shared = template.random.uniform(0.4, 0.8, vector.size) * np.sqrt(vector)
+        table = np.diag(vector) + np.outer(shared, shared)
+        label = f"{template.case.label}, with a square table for {name}"
+        case = Case(label, (*arguments[:at], table, *arguments[at + 1 :]), True, Structure.VECTOR)
+        [run] = function.trace([case], template.seconds)
+        is_alike = [*map(outline, run.outputs)] == [*map(outline, model.outputs)]
+        if is_alike and {step.site for step in run.trace} not in paths:
+            yield case
 
 
 def as_table(

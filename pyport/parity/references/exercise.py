@@ -19,7 +19,14 @@ from pyport.octave.causes import OctaveCause
 from pyport.octave.driver import MAX_CALL_MEGABYTES, SMALL_CALL, Calls, Driver
 from pyport.octave.session import Octave
 from pyport.octave.source import NAME, MFile
-from pyport.parity.references.live import describe, evaluated, from_cases, split_call, with_derived
+from pyport.parity.references.live import (
+    describe,
+    evaluated,
+    from_cases,
+    split_call,
+    with_derived,
+    with_unreached,
+)
 from pyport.parity.references.noise import has_converged
 from pyport.parity.references.script import from_outcome, holds_path
 
@@ -168,7 +175,9 @@ def _recorded(
         reference = from_cases(function, [min(cases, key=_size)], [], seconds)
     # No other solver would stop where an unfinished one did.
     fair = [run for run in reference.runs if not reference.solver or has_converged(run)]
-    return replace(reference, runs=list(map(_thinned, fair or reference.runs)))
+    return with_unreached(
+        function, replace(reference, runs=[*map(_thinned, fair or reference.runs)])
+    )
 
 
 def _size(case: Case) -> int:

@@ -105,11 +105,12 @@ def from_calls(
     function = Function(octave, file, "\n".join(calls))
     if not calls:
         cases = known or [Case("no arguments", ())]
-        return from_cases(function, cases[:1], cases[1:], seconds)
+        return with_unreached(function, from_cases(function, cases[:1], cases[1:], seconds))
     given = evaluated(function, calls, seconds)
     if isinstance(given, Finding):
         return replace(describe(file), failure=given)
-    return with_derived(function, from_cases(function, given, [], seconds), given, seconds)
+    reference = with_derived(function, from_cases(function, given, [], seconds), given, seconds)
+    return with_unreached(function, reference)
 
 
 def split_call(call: str) -> tuple[str, str]:
@@ -180,6 +181,11 @@ def with_derived(
 
     derived = derived_runs(function, given, reference.runs, min(seconds, _patience(function)))
     return replace(reference, runs=[*reference.runs, *derived])
+
+
+def with_unreached(function: Function, reference: Reference) -> Reference:
+    cases = [run.case for run in reference.runs]
+    return replace(reference, unreached=function.unreached(cases, _patience(function)))
 
 
 def _patience(function: Function) -> float:

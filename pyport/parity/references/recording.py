@@ -17,12 +17,12 @@ from pyport.core.allowance import Allowance
 from pyport.core.errors import PyportError
 from pyport.core.files import cannot, replacing
 from pyport.core.findings import Finding
-from pyport.core.runs import Case, Reference, Run, Site, Structure
+from pyport.core.runs import Case, Reference, Run, Site, SiteKind, Structure
 from pyport.core.traces import PackedTrace
 from pyport.core.values import Array, Cell, Value
 from pyport.octave.causes import OctaveCause
 
-FORMAT = 2
+FORMAT = 3
 MAX_BYTES = 500_000_000  # once unpacked
 MAX_ARRAYS = 50_000
 MAX_STEPS = 2_000_000
@@ -59,6 +59,7 @@ def _saved(reference: Reference, arrays: dict[str, Any]) -> dict[str, Any]:
     return {field: getattr(reference, field) for field in fields} | {
         "allow": sorted(convention.value for convention in reference.allowed.conventions),
         "tolerance": reference.allowed.tolerance,
+        "unreached": [(*site[:3], site.kind.name.lower()) for site in reference.unreached],
         "cases": [_saved_run(run, arrays) for run in reference.runs],
     }
 
@@ -201,6 +202,7 @@ def _reference(saved: dict[str, Any], arrays: Arrays) -> Reference:
         digest=str(saved["digest"]),
         solver=bool(saved.get("solver")),
         allowed=allowed,
+        unreached=[_site(*site) for site in saved.get("unreached", ())],
     )
 
 
@@ -230,8 +232,8 @@ def _run(case: dict[str, Any], arrays: Arrays) -> Run:
     return Run(given, outputs, None, trace, noise)
 
 
-def _site(file: object, line: int, variable: object) -> Site:
-    return Site(str(file), int(line), str(variable))
+def _site(file: object, line: int, variable: object, kind: str = "assignment") -> Site:
+    return Site(str(file), int(line), str(variable), SiteKind[kind.upper()])
 
 
 def _value(saved: Any, arrays: Arrays) -> Value:

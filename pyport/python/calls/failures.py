@@ -7,6 +7,7 @@ from types import ModuleType
 from pyport.core.causes import PortCause
 from pyport.core.findings import Finding
 from pyport.core.limits import OutOfTime
+from pyport.python.plotting import only_plots
 from pyport.python.private import Refused
 from pyport.python.source import Broken
 from pyport.python.subject import Subject
@@ -55,6 +56,8 @@ def failure_from(error: BaseException, subject: Subject) -> Finding:
         if module and (skip := subject.doubt(module.__dict__, error.name)):
             return skipped(error.name, skip)
     of_form = isinstance(error, _OF_FORM) and not _is_not_in_library(error)
+    if of_form and any(only_plots(*place, subject.sources) for place in own):
+        return found(PortCause.PLOT_FAILED, error=_summary(error))
     outdated = str(error).startswith(_ARRAY_AS_NUMBER)
     return found(PortCause.EXCEPTION, error=_summary(error), of_form=of_form, outdated=outdated)
 
