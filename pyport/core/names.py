@@ -64,8 +64,11 @@ class Synonyms:
             name for group in self.functions if stem in group.split() for name in group.split()
         ]
         known += [stem] if len(own) == len(wanted) else []
-        if difflib.get_close_matches("".join(own), known, cutoff=0.92):  # or misspelt
-            return Likeness.SYNONYM
+        fillers = "|".join(sorted(_FILLER | self.filler, key=len, reverse=True))
+        joined = "".join(own)  # a name such as `costfunction` does not show its words
+        for text in (joined, re.sub(f"^({fillers})|({fillers})+$", "", joined)):
+            if difflib.get_close_matches(text, known, cutoff=0.92):  # or misspelt
+                return Likeness.SYNONYM
         runs = ("".join(own[a:b]) for a, b in combinations(range(len(own) + 1), 2))
         if set(wanted) <= set(own) or any(_listed_together(r, stem, self.functions) for r in runs):
             return Likeness.CONTAINS

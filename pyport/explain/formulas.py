@@ -75,14 +75,20 @@ def value_of(text: str, scope: Scope) -> Array | None:
 def formula(parts: Sequence[str], goals: Sequence[Goal], like: str) -> str | None:
     """The shortest that meets every goal, of those with up to two operations on these parts.
 
-    A row and a column meet the same goals, so one with the shape of `like` comes first.
+    A row and a column meet the same goals, so one shaped as `like`, or as Octave's, leads.
     """
     scope, wanted = max(goals, key=lambda goal: np.count_nonzero(goal.wanted))
-    shape = np.shape(value_of(like, scope))  # type: ignore[arg-type]
+    old = value_of(like, scope)
+    shape = old.shape if old is not None and old.size == wanted.size else wanted.shape
     values = ((text, value_of(text, scope)) for text in dict.fromkeys(parts))
     terms = [_Term(t, (), v) for t, v in values if v is not None and 0 < v.size <= MAX_SIZE]
-    terms = [term for term in terms if term.value.any()]
-    for level in _levels(terms[:MAX_PARTS], wanted.size) if wanted.any() else ():
+    terms = [term for term in terms if term.value.any()][:MAX_PARTS]
+    if any(term.value.ndim == 1 for term in terms):  # then a column would broadcast against it
+        upright = (
+            t for t in terms if t.value.ndim == 2 and 1 in t.value.shape and t.value.size > 1
+        )
+        terms += [_Term("np.ravel({0})", (term,), term.value.ravel()) for term in upright]
+    for level in _levels(terms, wanted.size) if wanted.any() else ():
         # One element rules out nearly all, and quickly.
         near = (t for t in level if cmath.isclose(t.value.flat[-1], wanted.flat[-1]))
         ranks = {t.text: t.value.shape != shape for t in islice(near, MAX_NEAR)}

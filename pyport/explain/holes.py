@@ -13,6 +13,7 @@ from pyport.explain.examining import FunctionExaminer
 from pyport.explain.formulas import Goal, Scope, formula, value_of
 from pyport.explain.mending import WITNESSES
 from pyport.idioms.entry import filled
+from pyport.python.edits import Code
 
 MAX_STEPS = 8  # on the way to a formula
 
@@ -38,11 +39,23 @@ class Hole:
         self._scopes = {k: scope for k, scope in scopes.items() if scope}
 
     def formula(self, parts: list[str], wanted: Wanted, like: str = "") -> str | None:
-        values = ((scope, wanted(self._runs[k], scope)) for k, scope in self._scopes.items())
-        goals = [Goal(scope, value) for scope, value in values if isinstance(value, np.ndarray)]
-        if not goals or time.process_time() > self._deadline:
+        if not (goals := self._goals(wanted)):
             return None
         return formula([*parts, *reversed(goals[0].scope.own)], goals, like)
+
+    def renamed(self, old: str, wanted: Wanted) -> str | None:
+        """The old formula, less its parentheses, with another variable in one place if need be."""
+        goals, code = self._goals(wanted), Code(old)
+        own = goals[0].scope.own if goals else {}
+        names = [n for n in ast.walk(ast.parse(old)) if isinstance(n, ast.Name) and n.id in own]
+        texts = (code.apply(code.replace(name, other)) for name in names for other in own)
+        met = (text for text in (old, *texts) if all(goal.is_met_by(text) for goal in goals))
+        return next(met, "")[1:-1] if goals else None
+
+    def _goals(self, wanted: Wanted) -> list[Goal]:
+        in_time = self._scopes.items() if time.process_time() < self._deadline else ()
+        values = ((scope, wanted(self._runs[k], scope)) for k, scope in in_time)
+        return [Goal(scope, value) for scope, value in values if isinstance(value, np.ndarray)]
 
     def by_steps(self, parts: list[str], site: Site, wanted: Wanted, like: str = "") -> str | None:
         """Failing a short formula, one that is built on Octave's values just before this site's."""

@@ -53,6 +53,9 @@ def own_parameters(drafts: Drafts, search: Search, left_out: tuple[str, ...]) ->
     for node in function.body:
         if isinstance(node, ast.Assign) and node.targets[0] in found.values():
             splices.append(Splice(*code.lines(node), ""))
+    for node in (node for node in ast.walk(function) if isinstance(node, ast.Global)):
+        rest = ", ".join(name for name in node.names if name not in own.values())
+        splices += code.replace(node, f"global {rest}") if rest else [Splice(*code.lines(node), "")]
     parameters = tuple((own[name], name) for name in left_out)
     return (Edit(MISSING_ARGUMENT, file, function.lineno, tuple(splices), "", parameters),)
 

@@ -22,6 +22,7 @@ from pyport.idioms.slips import (
     MISSING_OUTPUT,
     OUTPUT_ORDER,
     REMOVED,
+    UNROLLED,
     WRITTEN_ANEW,
 )
 
@@ -30,7 +31,7 @@ DEPTH = 3  # edits that may be needed together to remove one flaw
 WITNESSES = 3  # cases on which a flaw must be gone
 
 _OF_PLACES = (PortCause.MISSING_OUTPUT, PortCause.OUTPUT_ORDER)
-_PROVED_BY_RUNNING = {REMOVED, MISSING_IMPORT, *WRITTEN_ANEW}  # if the port gets past the line
+_PROVED_BY_RUNNING = {REMOVED, MISSING_IMPORT}  # if the port gets past the line
 
 Spot = tuple[str, int]  # a file of the port, and a line
 
@@ -226,7 +227,7 @@ class Mender:
                 return False
             if before.crash and not then.crash and not now.flaws.keys() <= then.flaws.keys():
                 return False  # it fails only at some sizes, and now gives wrong numbers there
-            is_hidden = then.crash and then.crash == after.crash and not loose
+            is_hidden = then.crash and after.crash and not loose
             if is_hidden or gone - after.flaws.keys():
                 gone = gone if is_hidden else gone - after.flaws.keys()
                 needed -= 1
@@ -252,6 +253,8 @@ class Mender:
         statements = {self._statement(*spot) for spot in suspects}
         for is_near, idiom in product((True, False), self._idioms(standing, base)):
             edits = [edit for edit in self._drafts.offered(idiom) if edit not in made]
+            # To copy an argument helps only where it is changed, and is then directed.
+            edits = [edit for edit in edits if idiom is not MISSING_COPY or not edit.adds_a_line]
             edits.sort(key=lambda e: (e.file != file, e.line > near, abs(e.line - near)))
             close = [e for e in edits if self._statement(e.file, e.line) in statements]
             close = edits if idiom is MISSING_COPY else close  # its harm shows far from its line
@@ -307,9 +310,10 @@ class Mender:
 
 def _gets_past(crash: Finding, later: Finding | None, idioms: set[Idiom]) -> bool:
     """Whether it is proof enough of these repairs that the port now runs on."""
-    if later is None or later.facts.get("lines", []) > crash.facts.get("lines", [math.inf]):
-        # A wrong size may cut a loop short, so that proves nothing if it runs to its end.
-        return idioms <= {GLOBAL, *_PROVED_BY_RUNNING} or bool(later) and idioms == {FIXED_SIZE}
+    if later is None:  # a wrong size may cut a loop short, so there its numbers must be right
+        return idioms <= {GLOBAL, *WRITTEN_ANEW, *_PROVED_BY_RUNNING}
+    if later.facts.get("lines", []) > crash.facts.get("lines", [math.inf]):
+        return idioms <= {GLOBAL, FIXED_SIZE, UNROLLED, *_PROVED_BY_RUNNING}
     return idioms <= _PROVED_BY_RUNNING and (later.file, later.line) != (crash.file, crash.line)
 
 

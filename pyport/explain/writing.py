@@ -110,12 +110,12 @@ class Writer:
         peek += self._cut([statement], code.replace(value, "0"), crash)
         # A helper may be called once too early, as for a cost before the first update.
         for hole in (self._hole(peek, visit) for visit in range(1 + in_a_helper)):
-            text = hole.by_steps(parts, site, wanted, old)
+            text = hole.renamed(old, wanted) or hole.by_steps(parts, site, wanted, old)
             if not text and isinstance(statement, ast.Assign) and variable in names_in(value):
                 text = hole.as_a_step(parts, site, wanted, variable)
             if isinstance(statement, ast.Assign) and text == variable:  # it was right already
                 yield [statement], [Splice(*code.lines(statement), "")], text
-            elif text and text != ast.unparse(ast.parse(old)):
+            elif text and f"({text})" != old:
                 yield [statement], code.replace(value, text), text
             if text:
                 return

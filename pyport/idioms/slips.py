@@ -39,7 +39,7 @@ def removed_spelling(node: ast.AST, code: Code) -> Edits:
                     Splice(start, start, "np.asarray("),
                     Splice(after, end, ")"),
                 ]
-        case ast.Call(ast.Name("float") | ast.Attribute(_, "asscalar"), [value]):
+        case ast.Call(ast.Name("float") | ast.Attribute(_, "asscalar" | "float"), [value]):
             start, end = code.span(node)
             if code.tight(value) == code.text(value):
                 yield [
@@ -207,9 +207,11 @@ def guard_constant(node: ast.AST, code: Code) -> Edits:
 def argument_ignored(node: ast.AST, code: Code) -> Edits:
     for statement in node.body if isinstance(node, ast.FunctionDef) else ():
         match statement, node:
-            case ast.Assign([ast.Name()], ast.Call(maker) as value), ast.FunctionDef(args=given):
+            case ast.Assign([ast.Name(name)], ast.Call(maker) as value), ast.FunctionDef(
+                args=given
+            ):
                 for parameter in given.args if last_name(maker).startswith("zeros") else ():
-                    if parameter.arg in names_in(value):
+                    if parameter.arg in {name, *names_in(value)}:
                         new = f"np.array({parameter.arg}, dtype=float)"
                         yield code.replace(value, new) + numpy_import(code)
 
@@ -303,7 +305,7 @@ SLIPS = [
     ),
     Idiom(
         "argument ignored",
-        "Octave starts from the values that it is given; this takes only their size.",
+        "Octave starts from the values that it is given; this starts from zeros.",
         edit=argument_ignored,
     ),
     Idiom(

@@ -3,6 +3,7 @@
 import ast
 import json
 import os
+import re
 import warnings
 from functools import cached_property
 from pathlib import Path
@@ -100,6 +101,8 @@ class Source:
                 python = line_as_python(lines[line - 1]) if notebook else None
                 if python is None or line in done:
                     message = getattr(error, "msg", str(error))
+                    if opened := re.match(r"expected an indented block.* line (\d+)", message):
+                        line = line if lines[line - 1].strip() else int(opened[1])
                     self.broken.append(Broken(self.code.count("\n") + line, message, text))
                     return "\n" * text.count("\n")
                 lines[line - 1] = python

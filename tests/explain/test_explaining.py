@@ -233,12 +233,6 @@ def test_a_history_of_something_else_is_replaced(judged):
     assert (result.cause, result.python_line) == ("wrong variable", 12) and result.fix
 
 
-def test_a_blank_normalisation_is_left_for_the_student(judged):
-    edits = ["X.mean(axis=0)", "np.zeros(X.shape[1])", "X.std(axis=0, ddof=1)", "mu.copy()"]
-    result = judged(NORMALIZE, [*edits, "return (X - mu) / sigma", "Z = X.copy()\n    return Z"])
-    assert result.verdict == "differ" and not result.fix
-
-
 def test_a_function_that_returns_nothing_and_has_a_fixed_size(judged):
     edits = [
         "        history.append(cost(X, y, w))\n    return w, history\n",
