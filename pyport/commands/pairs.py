@@ -61,7 +61,7 @@ def _ported(files: list[MFile], sources: list[Source]) -> list[Listing]:
     for file, reference in zip(files, references, strict=True):
         picked, python = lineup.pick(reference, candidates, []), Passage("")
         if not isinstance(picked, Finding):
-            source, _, node = picked.candidates[0]
+            source, _, node, _ = picked.candidates[0]
             python = python_passage_at(
                 source, node.line if isinstance(node, Broken) else node.lineno
             )

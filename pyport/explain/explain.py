@@ -207,7 +207,8 @@ class _Inquiry:
     def _left(self, mending: Mending, placed: Explanation, result: Result) -> Iterator[Fault]:
         """The faults that no repair removes. Wrong outputs are one fault, where they first part."""
         case, left = mending.case, mending.left
-        if left and (told := self._examiner.standing(mending.edits, result.case)) and told.flaws:
+        told = self._examiner.standing(mending.edits, result.case) if left else None
+        if left and told and told.flaws and (left.crash or not told.crash):
             case, left = result.case, told._replace(flaws={**left.flaws, **told.flaws})
         flaws = list(left.flaws.values()) if left else []
         # What it takes in place of an argument accounts for any wrong numbers.

@@ -10,7 +10,7 @@ from pyport.core.names import Likeness
 from pyport.core.runs import Reference
 from pyport.parity.suspects import Lineup, Suspects
 from pyport.python.calls.failures import skipped, syntax_failure
-from pyport.python.finding import Candidate, Work, aliases_in, functions_in
+from pyport.python.finding import Candidate, Work, aliases_in, functions_in, methods_in
 from pyport.python.program import Program, Workspace
 from pyport.python.source import Broken, Source
 from pyport.python.subject import Subject
@@ -52,6 +52,9 @@ class Locator:
         suspects = (
             self._named(name, own, others) if name else self._lineup.pick(reference, own, others)
         )
+        if not _has_a_name(suspects):
+            methods = [one for source in self.work.sources for one in methods_in(source)]
+            suspects = self._lineup.method(reference, methods, name) or suspects
         if isinstance(suspects, Finding):
             return suspects
         fuller = tuple((str(one.source.path), one.name) for one in suspects.fuller)
@@ -104,7 +107,7 @@ class Locator:
 
     def _subjects(self, candidate: Candidate) -> Iterator[Subject | Finding]:
         """As its own file leaves it, and then each script that imports it."""
-        source, name, node = candidate
+        source, name, node, _ = candidate
         if isinstance(node, Broken):
             yield syntax_failure(source.file, node)
             return
@@ -113,6 +116,12 @@ class Locator:
         for driver in self.work.drivers(first, name):
             if source.file in self.program(driver).namespaces:
                 yield _subject_in(self.program(driver), candidate)
+
+
+def _has_a_name(suspects: Suspects | Finding) -> bool:
+    if isinstance(suspects, Finding):
+        return suspects.cause is PortCause.AMBIGUOUS
+    return bool(suspects.likeness)
 
 
 def _first_seen(subjects: Iterator[Subject | Finding]) -> Subject | Finding:
@@ -127,14 +136,15 @@ def _first_seen(subjects: Iterator[Subject | Finding]) -> Subject | Finding:
 
 
 def _subject_in(program: Program, candidate: Candidate) -> Subject | Finding:
-    source, name, node = candidate
-    namespace = program.namespaces[source.file]
-    if skip := program.top_level.doubts(namespace).get(name):
-        return skipped(name, skip)
-    if name not in namespace:
+    source, name, node, owner = candidate
+    namespace, top = program.namespaces[source.file], owner or name
+    if skip := program.top_level.doubts(namespace).get(top):
+        return skipped(top, skip)
+    if top not in namespace:
         line = getattr(node, "lineno", None)
-        return Finding(PortCause.NEVER_DEFINED, {"name": name}, source.file, line)
-    return Subject(name, namespace[name], program.sources, namespace, program)
+        return Finding(PortCause.NEVER_DEFINED, {"name": top}, source.file, line)
+    function = getattr(program.instance(namespace[owner]), name) if owner else namespace[name]
+    return Subject(name, function, program.sources, namespace, program)
 
 
 def _is_called(subject: Subject) -> bool:

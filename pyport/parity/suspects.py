@@ -65,6 +65,20 @@ class Lineup:
         alike = (c for c in own if c not in chosen and ranks[c][0] and ranks[c][1])
         return Suspects(chosen, best[0], tuple(c for c in alike if _gives_all(c, reference)))
 
+    def method(
+        self, reference: Reference, methods: list[Candidate], name: str | None
+    ) -> Suspects | None:
+        """The one that the user names, or that has Octave's name and parameters."""
+        if name:
+            ranks = {method: Likeness.SAME for method in methods if method.name == name}
+        else:
+            count = len(reference.parameters)
+            takers = (m for m in methods if (f := _function(m)) and _arity(f)[1] > count)
+            ranks = {method: self.likeness(method.name, reference) for method in takers}
+        best = max(ranks.values(), default=Likeness.NONE)
+        chosen = [method for method, likeness in ranks.items() if likeness is best]
+        return Suspects(chosen, best) if best and not chosen[1:] else None
+
     def _rank(self, candidate: Candidate, reference: Reference) -> tuple[Likeness, bool, bool]:
         """A name that is only like Octave's counts if the rest of the signature bears it out."""
         likeness = self.likeness(candidate.name, reference)

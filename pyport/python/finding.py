@@ -23,6 +23,7 @@ class Candidate(NamedTuple):
     source: Source
     name: str
     node: ast.stmt | Broken
+    owner: str = ""  # the class, of a method
 
 
 class Work:
@@ -122,6 +123,16 @@ def functions_in(source: Source) -> list[Candidate]:
         found += [(broken.line, name, broken) for name in defined]
     latest = {name: node for _, name, node in sorted(found, key=lambda item: item[0])}
     return [Candidate(source, name, node) for name, node in latest.items()]
+
+
+def methods_in(source: Source) -> list[Candidate]:
+    return [
+        Candidate(source, method.name, method, owner.name)
+        for owner in source.tree.body
+        if isinstance(owner, ast.ClassDef)
+        for method in owner.body
+        if isinstance(method, ast.FunctionDef) and not method.name.startswith("__")
+    ]
 
 
 def aliases_in(source: Source) -> list[Candidate]:

@@ -111,6 +111,7 @@ class Program:
         self.modules: dict[str, ModuleType] = {}
         self.top_level = TopLevel(seconds, self.is_users, self._watch)
         self._watchers: dict[tuple[int, str], tuple[Namespace, Watched]] = {}
+        self._methods: dict[tuple[type, str], Watched] = {}
         self._folder = Path(script.file).parent
         self._path: list[str] = []
 
@@ -137,6 +138,8 @@ class Program:
             if name in namespace and not callable(namespace[name]):
                 self.top_level.doubts(namespace).pop(name, None)
                 namespace[name] = watcher
+        for (owner, name), watcher in self._methods.items():
+            setattr(owner, name, watcher.function)
         for namespace in self.namespaces.values():
             namespace |= {n: v.function for n, v in namespace.items() if isinstance(v, Watched)}
 
@@ -154,8 +157,17 @@ class Program:
         self.workspace.enter(self._folder)
 
     def sightings(self, function: Callable[..., Any]) -> list[Sighting]:
-        watchers = {watcher: None for _, watcher in self._watchers.values()}
-        return [s for w in watchers if w.function is function for s in w.sightings.values()]
+        watchers = [*(watcher for _, watcher in self._watchers.values()), *self._methods.values()]
+        plain = getattr(function, "__func__", function)
+        own = (w for w in dict.fromkeys(watchers) if w.function is function or w.function is plain)
+        return [sighting for watcher in own for sighting in watcher.sightings.values()]
+
+    def instance(self, owner: type) -> object:
+        """One that the program used, or else one with nothing set."""
+        for (own, _), watcher in self._methods.items():
+            if own is owner and watcher.instance is not None:
+                return watcher.instance
+        return object.__new__(owner)
 
     def is_users(self, file: str) -> bool:
         return file in self.sources or Path(file).is_relative_to(self.workspace.private.root)
@@ -185,9 +197,20 @@ class Program:
             codes = [f.__code__ for f in (value, *inside(value)) if isinstance(f, FunctionType)]
             if isinstance(value, Watched):
                 self._watchers[id(namespace), name] = namespace, value
-            elif not isinstance(value, type) and any(self.is_users(c.co_filename) for c in codes):
+            elif isinstance(value, type):
+                self._watch_methods(value)
+            elif any(self.is_users(code.co_filename) for code in codes):
                 watcher = namespace[name] = Watched(value, lambda: self.top_level.trusted)
                 self._watchers[id(namespace), name] = namespace, watcher
+
+    def _watch_methods(self, owner: type) -> None:
+        for name, method in [*vars(owner).items()]:
+            is_plain = isinstance(method, FunctionType) and not name.startswith("__")
+            if is_plain and self.is_users(method.__code__.co_filename):
+                watcher = self._methods[owner, name] = Watched(
+                    method, lambda: self.top_level.trusted
+                )
+                setattr(owner, name, watcher)
 
     def _magic(self, name: str, argument: str, body: str) -> None:
         """The magics that can matter to a function. The rest do nothing."""

@@ -56,8 +56,8 @@ def inside(value: Any) -> list[Any]:
     if isinstance(value, ModuleType | float) or value is None:
         return []
     if isinstance(value, type):
-        methods = (FunctionType, staticmethod, classmethod)
-        return [part for part in vars(value).values() if isinstance(part, methods)]
+        parts = vars(value).values()  # a method that is being watched is wrapped
+        return [p for p in parts if isinstance(p, FunctionType) or hasattr(p, "__wrapped__")]
     wrapped = getattr(value, "__dict__", {})
     return [type(value), *(wrapped[name] for name in ("__wrapped__", "pyfunc") if name in wrapped)]
 

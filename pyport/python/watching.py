@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import update_wrapper
+from types import MethodType
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -41,6 +42,13 @@ class Watched:
         update_wrapper(self, function)
         self.function, self._trusted = function, trusted
         self.sightings: dict[Any, Sighting] = {}
+        self.instance: object = None  # the last whose method it was
+
+    def __get__(self, instance: object, owner: object = None) -> Callable[..., Any]:
+        if instance is None:
+            return self
+        self.instance = instance
+        return MethodType(self, instance)
 
     def __call__(self, *args: Any, **keywords: Any) -> Any:
         key = tuple(map(_sort, (*args, *keywords.values())))

@@ -98,6 +98,12 @@ def faults(result):
         (DESCENT, ["w -= ", "w += "], "wrong formula", 10),
         (NORMALIZE, ["ddof=1", "ddof=1, dtype='float32'"], "single precision", 4),
         (DESCENT, [NO_COPY[0], "np.zeros_like(theta)"], "argument ignored", 5),
+        (
+            DESCENT,
+            ["    w = np", "    theta = np.zeros(len(X.T))\n    w = np"],
+            "argument ignored",
+            5,
+        ),
         (DESCENT, ["X.T @ error", "X[:, :3].T @ error"], "fixed size", 9),
         (DESCENT, ["slope = X", "slope = np.array([0, 0, 0]) + X"], "fixed size", 9),
         (NORMALIZE, ["X.mean(axis=0)", "np.zeros(X.ndim) + X.mean(0)"], "fixed size", 3),
@@ -172,6 +178,7 @@ def test_a_cause_is_named_though_another_fault_has_no_fix(judged):
     "code, edits, line, new",
     [
         (DESCENT, ["alpha * slope", "np.sqrt(alpha) * slope"], 10, "w -= slope * alpha"),
+        (NORMALIZE, ["(X - mu) / sigma,", "(X - mu) / mu,"], 5, "return (X - mu) / sigma,"),
         (DESCENT, [" / (2 * len(y))", ""], 3, "** 2) / (2 * len(y))"),
         (NORMALIZE, ["X.std(axis=0, ddof=1)", "np.ptp(X, 0)"], 4, "np.std(X, axis=0, ddof=1)"),
         (NORMALIZE, ["(X - mu) / sigma,", "np.tanh(X),"], 5, "return (X - mu) / sigma, mu"),
@@ -253,6 +260,24 @@ def test_a_global_array_that_is_filled_becomes_its_own(judged):
     ]
     result = judged(DESCENT, [*edits, "as np", "as np; history = np.zeros(1500)"])
     assert result.cause == "uses a global" and "+    history = np.zeros(n)" in result.fix
+
+
+def test_one_size_that_is_spelt_out_hides_no_other(judged):
+    edits = ["X @ w - y", "(X @ w).reshape(47) - y", "alpha * slope", "alpha * slope.reshape(3)"]
+    result = judged(DESCENT, edits)
+    assert faults(result) == {"fixed size": [8, 10]} and result.fix
+
+
+def test_a_global_statement_goes_when_its_names_become_parameters(judged):
+    edits = ["alpha, n):", "n):\n    global alpha", "as np", "as np; alpha = 0.01"]
+    assert "-    global alpha" in judged(DESCENT, edits).fix
+
+
+def test_a_history_is_supplied_for_a_column_and_a_flat_vector(judged):
+    edits = ["X @ w - y", "X @ w - y[:, None]", "        history.append(cost(X, y, w))\n", ""]
+    call = "w\ngradient_descent(np.ones((5, 2)), np.ones(5), np.ones((2, 1)), 0.1, 3)"
+    result = judged(DESCENT, [*edits, "w, history", call])
+    assert result.cause == "missing output" and result.fix
 
 
 def test_two_faults_in_one_output(judged):

@@ -420,3 +420,43 @@ def test_a_helper_is_not_blamed_for_the_outputs_that_its_caller_adds(verdict, wr
     result = verdict("meanNormalization", write("p.py", code))
     assert (result.verdict, result.cause) == ("unchecked", "ambiguous")
     assert "p.py:normalize_with_moments" in result.message
+
+
+MODEL = """\
+class Model:
+    def __init__(self, y):
+        self.y = y
+    def predict(self, X, theta):
+        return np.dot(X, theta)
+    def cost(self, X, y, theta):
+        return np.sum((self.predict(X, theta) - y) ** 2) / (2 * len(y))
+"""
+
+
+@pytest.mark.parametrize("program", ["", "Model(y).cost(X, y, w)\n"])
+def test_a_method_that_takes_octaves_arguments_is_checked(verdict, write, program):
+    assert (
+        verdict("computeCostMulti", write("p.py", NP + DATA + MODEL + program)).verdict == "match"
+    )
+    wrong = write("q.py", NP + DATA + MODEL.replace("np.dot(X, theta)", "X * theta") + program)
+    result = verdict("computeCostMulti", f"{wrong}:cost")
+    assert result.verdict in ("differ", "error") and "X @ theta" in result.fix
+
+
+def test_a_method_is_called_as_its_program_calls_it(verdict, write):
+    program = "def main():\n    Model(y).cost(X, y[:, None], w)\nmain()\n"
+    result = verdict("computeCostMulti", write("p.py", NP + DATA + MODEL + program))
+    assert (result.verdict, result.cause) == ("differ", "flat against column")
+
+
+@pytest.mark.parametrize(
+    "program, expected", [("", "unchecked"), ("Model(y).cost(X, y, w)", "differ")]
+)
+def test_a_method_that_reads_its_objects_data(verdict, write, program, expected):
+    code = NP + DATA + MODEL.replace("len(y)", "len(self.y)") + program
+    assert verdict("computeCostMulti", write("p.py", code)).verdict == expected
+
+
+def test_a_name_in_one_word_is_known_by_its_parts(verdict, write):
+    code = NP + COST.replace("def cost", "def costfunction").replace("(2 * len(y))", "len(y)")
+    assert verdict("computeCostMulti", write("p.py", code)).cause == "factor of 2"

@@ -224,3 +224,8 @@ def test_a_function_is_not_excused_by_its_own_failure(verdict, write):
     code = "seen = np.zeros(1)\ndef cost(X, y, theta):\n    seen[0] = X @ theta\n    return seen\n"
     result = verdict("computeCostMulti", write("p.py", f"{NP}{DATA}{code}cost(X, y, w)\n"))
     assert (result.verdict, result.python_line) == ("error", (NP + DATA).count("\n") + 3)
+
+
+def test_a_block_with_no_body_is_shown_at_its_first_line(verdict, write):
+    result = verdict("computeCostMulti", write("p.py", f"{NP}{COST}for k in range(3):\n\n"))
+    assert (result.cause, result.python_line) == ("syntax error", (NP + COST).count("\n") + 1)
