@@ -82,12 +82,14 @@ class Drafts:
 
     def splices(self, edits: Edits, file: str) -> list[Splice]:
         """A new formula takes the place of the earlier edits within it, as do new outputs."""
+        own = [edit for edit in edits if edit.file == file]
         splices: list[Splice] = []
-        replaced = [edit for edit in edits if edit.idiom is MISSING_OUTPUT][:-1]
-        for edit in (edit for edit in edits if edit.file == file and edit not in replaced):
+        for edit in (edit for edit in own if edit.idiom is not MISSING_OUTPUT):
             for start, end, _ in edit.splices if edit.idiom in WRITTEN_ANEW else ():
                 within = range(start, end + 1) if start < end else ()
                 splices = [s for s in splices if s.adds_a_line or s.start not in within]
+            splices += edit.splices
+        for edit in [edit for edit in own if edit.idiom is MISSING_OUTPUT][-1:]:
             splices += edit.splices
         return _carried(splices, self.codes[file])
 

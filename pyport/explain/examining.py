@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from pyport.core.assessment import Assessment, Nearness, finding_of
-from pyport.core.calls import Call, Form, Passed, Shape, Slot
+from pyport.core.calls import Call, Form, Holder, Passed, Shape, Slot
 from pyport.core.causes import PortCause
 from pyport.core.runs import Step
 from pyport.explain.drafts import Drafts, Edit, Edits
@@ -18,6 +18,7 @@ from pyport.python.calls.calling import Style
 from pyport.python.calls.search import Search
 from pyport.python.edits import Overlap
 from pyport.python.tracing import Enough, Probes, Traced, Tracer
+from pyport.python.watching import Seen, seen_as
 
 PEEK = "__pyport__(locals(), globals())"  # the code with which `scope_at` looks around
 
@@ -93,14 +94,18 @@ class FunctionExaminer:
 
     def _given(self, edits: Edits, calls: list[Call]) -> list[Call]:
         """These calls, with an argument for each parameter that the edits add."""
-        added = [pair for edit in edits for pair in edit.parameters]
+        if not (added := [pair for edit in edits for pair in edit.parameters]):
+            return calls
         arrays = {argument.name for argument in self.bench.arguments if argument.is_array}
-        ways = [
-            tuple(Slot(own, Passed(name, form, name not in arrays)) for own, name in added)
-            for form in (Form(Shape.FLAT), Form())
-        ]
+        forms = [{own: form for own, _ in added} for form in (Form(Shape.FLAT), Form())]
+        seen = {own: seen_as(self.subject.namespace.get(own)) for own, _ in added}
+        forms[:0] = [{own: _form(one) for own, one in seen.items()}]  # as its globals are
+        ways = dict.fromkeys(
+            tuple(Slot(own, Passed(name, way[own], name not in arrays)) for own, name in added)
+            for way in forms
+        )
         widened = (replace(c, slots=c.slots + way, left_out=()) for c in calls for way in ways)
-        return list(widened) if added else calls
+        return list(widened)
 
     def trace(
         self, edits: Edits, case: int, swap: Step | None = None, turns: set[int] | None = None
@@ -141,6 +146,10 @@ class FunctionExaminer:
         if assessment.nearness > Nearness.FAILED:
             self._limits.setdefault(case, min(seconds, 0.3 + 30 * (time.process_time() - started)))
         return assessment
+
+
+def _form(seen: Seen) -> Form:
+    return Form(Shape.OCTAVES if seen.shape[1:] else Shape.FLAT, seen.holder or Holder.ARRAY)
 
 
 def _standing(assessment: Assessment, outputs: list[str]) -> Standing:

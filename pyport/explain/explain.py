@@ -215,7 +215,8 @@ class _Inquiry:
         inputs = [f for f in result.findings if f.cause in _OF_INPUTS]
         if inputs and all(edit.idiom not in (GLOBAL, MISSING_ARGUMENT) for edit in mending.edits):
             flaws = [inputs[0] if flaw.cause in _SYMPTOMS else flaw for flaw in flaws]
-        if mending.cures and self._examiner.call(mending.edits).basis is Basis.GUESSED:
+        is_guessed = self._examiner.call(mending.edits).basis is Basis.GUESSED
+        if mending.cures and (is_guessed or any(edit.parameters for edit in mending.edits)):
             flaws = [
                 flaw for flaw in flaws if not flaw.facts.get("of_form")
             ]  # it may be our call's

@@ -13,6 +13,7 @@ from pyport.core.compare import as_numbers
 from pyport.core.names import axis_named
 from pyport.core.values import arrays_in
 from pyport.explain.drafts import Drafts, Edit, Edits
+from pyport.idioms.removed import numpy_import
 from pyport.idioms.slips import (
     ARGUMENT_ORDER,
     FIXED_SIZE,
@@ -20,7 +21,6 @@ from pyport.idioms.slips import (
     MISSING_ARGUMENT,
     MISSING_IMPORT,
     WRONG_DEFAULT,
-    numpy_import,
 )
 from pyport.python.calls.arguments import Kind
 from pyport.python.calls.search import Search

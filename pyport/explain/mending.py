@@ -14,14 +14,15 @@ from pyport.explain.drafts import Drafts, Edit, Edits
 from pyport.idioms.catalogue import IDIOMS
 from pyport.idioms.entry import Idiom
 from pyport.idioms.matching import MISSING_COPY, REPAIRS
+from pyport.idioms.removed import REMOVED
 from pyport.idioms.slips import (
+    BRACKETS,
     FIXED_SIZE,
     GLOBAL,
     LOOSE,
     MISSING_IMPORT,
     MISSING_OUTPUT,
     OUTPUT_ORDER,
-    REMOVED,
     UNROLLED,
     WRITTEN_ANEW,
 )
@@ -31,7 +32,8 @@ DEPTH = 3  # edits that may be needed together to remove one flaw
 WITNESSES = 3  # cases on which a flaw must be gone
 
 _OF_PLACES = (PortCause.MISSING_OUTPUT, PortCause.OUTPUT_ORDER)
-_PROVED_BY_RUNNING = {REMOVED, MISSING_IMPORT}  # if the port gets past the line
+_OF_CRASHES = {REMOVED, BRACKETS}  # they are tried only on a line that fails
+_PROVED_BY_RUNNING = {MISSING_IMPORT, *_OF_CRASHES}  # if the port gets past the line
 
 Spot = tuple[str, int]  # a file of the port, and a line
 
@@ -260,7 +262,7 @@ class Mender:
             close = edits if idiom is MISSING_COPY else close  # its harm shows far from its line
             if is_near:
                 yield _grouped(close)
-            elif idiom is not REMOVED:  # which needs no other proof than to get past the crash
+            elif idiom not in _OF_CRASHES:  # which need no other proof than to get past the crash
                 yield [step for step in _grouped(edits) if not {*step} <= {*close}]
 
     def _statement(self, file: str, line: int) -> object:
@@ -274,7 +276,7 @@ class Mender:
         return [
             idiom
             for idiom in REPAIRS
-            if (standing.crash or idiom is not REMOVED) and (loosely or idiom not in LOOSE)
+            if (standing.crash or idiom not in _OF_CRASHES) and (loosely or idiom not in LOOSE)
         ]
 
     def _cures(self, kept: Edits) -> list[Cure]:

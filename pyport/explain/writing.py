@@ -13,7 +13,8 @@ from pyport.explain.examining import PEEK, FunctionExaminer
 from pyport.explain.holes import INVERSES, Hole, operand, traced
 from pyport.explain.liveness import Liveness, fed_by, read_by
 from pyport.explain.mending import Spot
-from pyport.idioms.slips import REWRITTEN, UNROLLED, numpy_import
+from pyport.idioms.removed import numpy_import
+from pyport.idioms.slips import MISSING_OUTPUT, REWRITTEN, UNROLLED
 from pyport.python.edits import Splice, last_name
 from pyport.python.effects import IMPORTS
 from pyport.python.scanner import assigned, names_in
@@ -185,7 +186,8 @@ class Writer:
         return [*map(self._text, islice(pieces, MAX_PIECES))]
 
     def _text(self, node: ast.expr) -> str:
-        return f"({self._code.text(node, self._drafts.splices(self._made, self._file))})"
+        made = tuple(edit for edit in self._made if edit.idiom is not MISSING_OUTPUT)
+        return f"({self._code.text(node, self._drafts.splices(made, self._file))})"
 
 
 def _is_numbered(statement: ast.stmt) -> TypeGuard[_Store]:

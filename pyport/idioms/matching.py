@@ -9,12 +9,13 @@ from typing import NamedTuple
 from pyport.idioms.catalogue import IDIOMS
 from pyport.idioms.edits import missing_copy
 from pyport.idioms.entry import KINDS, Edits, Form, Idiom, Kind, filled, means
-from pyport.idioms.slips import REMOVED, SLIPS, WRONG_FORMULA
+from pyport.idioms.removed import REMOVED
+from pyport.idioms.slips import BRACKETS, SLIPS, WRONG_FORMULA
 from pyport.python.edits import Code, Splice, last_name
 
 MISSING_COPY = next(idiom for idiom in IDIOMS if idiom.edit is missing_copy)
 # In the order in which they are tried. Any arithmetic makes a copy, so the plain copy goes early.
-REPAIRS = list(dict.fromkeys([REMOVED, MISSING_COPY, *IDIOMS, *SLIPS, WRONG_FORMULA]))
+REPAIRS = list(dict.fromkeys([REMOVED, BRACKETS, MISSING_COPY, *IDIOMS, *SLIPS, WRONG_FORMULA]))
 
 CONVENTIONS = {
     idiom

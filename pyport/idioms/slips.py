@@ -1,75 +1,17 @@
 """Slips that are made in porting, but that no one Octave form leads to."""
 
 import ast
+import builtins
 import re
 from itertools import combinations, takewhile
 
-import numpy as np
-
 from pyport.idioms.edits import MAKERS, REDUCERS, SIGNS, reduced
 from pyport.idioms.entry import Edits, Idiom, filled
+from pyport.idioms.removed import numpy_import
 from pyport.python.edits import Code, Splice, last_name
 from pyport.python.scanner import assigned, names_in
 
 MAX_MOVED = 3  # lines, into or out of a loop
-
-_REMOVED = {"mat": "asmatrix", "float": "float64", "float_": "float64", "int": "int64"}
-_REMOVED |= {"NaN": "nan", "Inf": "inf", "infty": "inf", "product": "prod", "round_": "round"}
-_REMOVED |= {"cumproduct": "cumprod", "alltrue": "all", "row_stack": "vstack", "trapz": "trapezoid"}
-
-
-def removed_spelling(node: ast.AST, code: Code) -> Edits:
-    match node:
-        case ast.Attribute(ast.Name("np" | "numpy"), old) | ast.Call(ast.Name("mat" as old)):
-            if old in _REMOVED:
-                yield code.rename(getattr(node, "func", node), _REMOVED[old])
-        case ast.Attribute(ast.Name("scipy" | "sp") as module, name):
-            if name != "linalg" and hasattr(np, name):
-                yield numpy_import(code) + code.replace(module, "np")
-        case ast.Call(ast.Attribute(_, "alen") as function):
-            yield code.replace(function, "len")
-        case ast.Call(ast.Attribute(_, "asfarray") as function):
-            yield code.rename(function, "asarray") + code.keyword(node, "dtype", "float")
-        case ast.Call(ast.Attribute(table, "as_matrix") as function):
-            yield code.rename(function, "to_numpy")
-            (start, end), after = code.span(node), code.span(table)[1]
-            if code.tight(table) == code.text(table):  # this serves for a plain array too
-                yield [
-                    *numpy_import(code),
-                    Splice(start, start, "np.asarray("),
-                    Splice(after, end, ")"),
-                ]
-        case ast.Call(ast.Name("float") | ast.Attribute(_, "asscalar" | "float"), [value]):
-            start, end = code.span(node)
-            if code.tight(value) == code.text(value):
-                yield [
-                    Splice(start, code.span(value)[0], ""),
-                    Splice(code.span(value)[1], end, ".item()"),
-                ]
-            else:
-                yield [Splice(*code.span(node.func), ""), Splice(end, end, ".item()")]
-        case ast.Assign([ast.Subscript()], value) | ast.AugAssign(ast.Subscript(), _, value):
-            yield code.follow(value, ".item()")
-        case ast.ImportFrom("scipy", names):
-            moved = [
-                a for a in names if a.name == "*" or a.name != "linalg" and hasattr(np, a.name)
-            ]
-            parts = {"numpy": moved, "scipy": [alias for alias in names if alias not in moved]}
-            lines = [ast.unparse(ast.ImportFrom(m, part, 0)) for m, part in parts.items() if part]
-            if moved:
-                yield code.replace(node, f"\n{code.indent(node)}".join(lines))
-        case ast.ImportFrom("numpy", names):
-            for alias in names:
-                if alias.name in _REMOVED:
-                    yield code.replace(
-                        alias, f"{_REMOVED[alias.name]} as {alias.asname or alias.name}"
-                    )
-
-
-def numpy_import(code: Code, new: str = "np.") -> list[Splice]:
-    """If the file lacks it and the new code needs it."""
-    lacks = "np." in new and b"numpy as np" not in code.bytes
-    return code.importing("import numpy as np") if lacks else []
 
 
 def cost_before_update(node: ast.AST, code: Code) -> Edits:
@@ -145,6 +87,13 @@ def _indented(statements: list[ast.stmt], indent: str, code: Code) -> list[Splic
     if any(hasattr(s, "body") or (code.indent(s) + indent).strip() for s in statements):
         return []
     return sorted(Splice(code.lines(s)[0], code.span(s)[0], indent) for s in statements)
+
+
+def round_brackets(node: ast.AST, code: Code) -> Edits:
+    match node:
+        case ast.Call(ast.Name(name) as array, [_, *_], []) if not hasattr(builtins, name):
+            start, end = code.bytes.index(b"(", code.span(array)[1]), code.span(node)[1]
+            yield [Splice(start, start + 1, "["), Splice(end - 1, end, "]")]
 
 
 def history_overwritten(node: ast.AST, code: Code) -> Edits:
@@ -249,11 +198,6 @@ def wrong_formula(node: ast.AST, code: Code) -> Edits:
             yield code.follow(value, "[1:]")
 
 
-REMOVED = Idiom(
-    "removed from NumPy",
-    "Today's NumPy no longer has this spelling, nor takes an array where one number belongs.",
-    edit=removed_spelling,
-)
 WRONG_FORMULA = Idiom(
     "wrong formula",
     "The formula is not Octave's: a sign, a term, a factor or a transpose differs.",
@@ -264,6 +208,11 @@ FACTOR_OF_TWO = Idiom(
     "A factor of 2 is missing or extra: a square brings one into its derivative, and a half "
     "cancels it.",
     edit=factor_of_two,
+)
+BRACKETS = Idiom(
+    "round brackets",
+    "Octave indexes with y(i); in Python that is a call, and the index is y[i].",
+    edit=round_brackets,
 )
 LOOSE = {WRONG_FORMULA, FACTOR_OF_TWO}  # their edits fit almost any arithmetic
 SLIPS = [

@@ -2,12 +2,14 @@
 
 import ast
 from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
 from typing import NamedTuple
 
 from pyport.core.causes import PortCause
 from pyport.core.findings import Finding
 from pyport.core.names import Likeness
 from pyport.core.runs import Reference
+from pyport.idioms.removed import is_removed, old_names
 from pyport.parity.suspects import Lineup, Suspects
 from pyport.python.calls.failures import skipped, syntax_failure
 from pyport.python.finding import Candidate, Work, aliases_in, functions_in, methods_in
@@ -30,7 +32,7 @@ class Version(NamedTuple):
 class Locator:
     def __init__(self, work: Work, workspace: Workspace, lineup: Lineup, seconds: float) -> None:
         self.work, self._workspace, self._lineup, self._seconds = work, workspace, lineup, seconds
-        self._programs: dict[str, Program] = {}
+        self._programs: dict[tuple[str, bool], Program] = {}
 
     @property
     def sources(self) -> dict[str, Source]:
@@ -38,12 +40,13 @@ class Locator:
         lists = [self.work.sources, *(p.sources.values() for p in self._programs.values())]
         return {source.file: source for sources in lists for source in sources}
 
-    def program(self, script: Source) -> Program:
+    def program(self, script: Source, *, old: bool = False) -> Program:
         """Each script is run once, whatever number of functions it serves."""
-        if script.file not in self._programs:
-            program = self._programs[script.file] = Program(self._workspace, script, self._seconds)
-            program.run(self.work.folder)
-        return self._programs[script.file]
+        if (key := (script.file, old)) not in self._programs:
+            program = self._programs[key] = Program(self._workspace, script, self._seconds)
+            with old_names() if old else nullcontext():
+                program.run(self.work.folder)
+        return self._programs[key]
 
     def versions(self, reference: Reference, name: str | None) -> list[Version] | Finding:
         """`name` is the function that the user picked, if any."""
@@ -112,10 +115,20 @@ class Locator:
             yield syntax_failure(source.file, node)
             return
         first = source if self.work.folder else self.work.sources[0]
-        yield _subject_in(self.program(first), candidate)
+        yield self._watched(first, candidate)
         for driver in self.work.drivers(first, name):
             if source.file in self.program(driver).namespaces:
-                yield _subject_in(self.program(driver), candidate)
+                yield self._watched(driver, candidate)
+
+    def _watched(self, script: Source, candidate: Candidate) -> Subject | Finding:
+        """A script that NumPy has outgrown still shows its call, in a run with the old names."""
+        program = self.program(script)
+        subject = _subject_in(program, candidate)
+        is_outgrown = any(is_removed(skip.error) for skip in program.top_level.skips)
+        if is_outgrown and isinstance(subject, Subject) and not subject.sightings:
+            old = _subject_in(self.program(script, old=True), candidate)
+            subject.sightings = old.sightings if isinstance(old, Subject) else []
+        return subject
 
 
 def _has_a_name(suspects: Suspects | Finding) -> bool:

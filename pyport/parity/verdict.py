@@ -8,7 +8,7 @@ import numpy as np
 
 from pyport.core.allowance import Allowance
 from pyport.core.assessment import Nearness
-from pyport.core.calls import Basis, Call, Holder, Ones, Setting
+from pyport.core.calls import Basis, Call, Holder, Ones, Passed, Setting
 from pyport.core.causes import PortCause
 from pyport.core.compare import TOLERANCE, Mismatch, as_numbers
 from pyport.core.findings import Finding
@@ -154,6 +154,8 @@ def _failed(search: Search, trial: Trial, result: Result) -> Result:
     failure, call = trial.findings[0], trial.call
     if failure.cause is PortCause.EXCEPTION and not failure.line:
         return replace(result, findings=(Finding(PortCause.BAD_CALL, failure.facts),))
+    if failure.cause is PortCause.TIMEOUT and _uses_a_solver(search):
+        return result  # another solver may only be slower
     reads = _globals(search, call) if failure.facts.get("of_form") else []
     # Until one case has run, nothing shows that a guessed call is the one meant.
     ran = any(a.nearness >= Nearness.WRONG_VALUE for a in trial.assessments.values())
@@ -194,7 +196,20 @@ def _unknown(search: Search, call: Call) -> list[str]:
     own = {node.id for node in nodes if isinstance(node, ast.Name)}
     own -= signature(search.subject.function).parameters.keys()
     arrays = [a.name for a in search.bench.arguments if a.is_array and a.name in call.left_out]
-    return [name for name in arrays if not any(same(name, other) for other in own)]
+    absent = [name for name in arrays if not any(same(name, other) for other in own)]
+    return absent or _for_numbers(search, call)
+
+
+def _for_numbers(search: Search, call: Call) -> list[str]:
+    """The arrays that a guess passes where the program, beside its arrays, passes one number."""
+    arrays = {argument.name for argument in search.bench.arguments if argument.is_array}
+    slots = zip(signature(search.subject.function).parameters, call.slots, strict=False)
+    passed = {s.keyword or p: s.value.argument for p, s in slots if isinstance(s.value, Passed)}
+    for sighting in search.subject.sightings[:1] if call.basis is Basis.GUESSED else ():
+        if any(seen.holder for seen in sighting.arguments.values()):
+            numbers = (p for p, seen in sighting.arguments.items() if seen.number is not None)
+            return [passed[p] for p in numbers if passed.get(p) in arrays]
+    return []
 
 
 def _has_settings(call: Call) -> bool:

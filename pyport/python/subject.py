@@ -41,7 +41,7 @@ class Subject:
         is_users = self.program.is_users if self.program else self.sources.__contains__
         return reach([self.function, *self.passed_functions.values()], is_users)
 
-    @property
+    @cached_property
     def sightings(self) -> list[Sighting]:
         return self.program.sightings(self.function) if self.program else []
 

@@ -91,10 +91,10 @@ def _sighting(function: Callable[..., Any], args: Any, keywords: Any) -> Sightin
         bound = signature(function).bind(*args, **keywords)
     except TypeError:
         return None
-    return Sighting({name: _seen(value) for name, value in bound.arguments.items()})
+    return Sighting({name: seen_as(value) for name, value in bound.arguments.items()})
 
 
-def _seen(value: Any) -> Seen:
+def seen_as(value: Any) -> Seen:
     if isinstance(value, np.generic) or isinstance(value, np.ndarray) and not value.ndim:
         value = value.item()
     if type(value) in (bool, int, float):

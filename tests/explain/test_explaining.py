@@ -87,6 +87,12 @@ def faults(result):
         (DESCENT, ["dtype=float", "dtype=int"], "integer array", 5),
         (DESCENT, ["dtype=float", "dtype=np.float"], "removed from NumPy", 5),
         (DESCENT, ["/ len(y)\n", "/ np.alen(y)\n"], "removed from NumPy", 9),
+        (
+            NORMALIZE,
+            ["mu) / sigma", "mu) / [sigma(k) for k in range(len(mu))]"],
+            "round brackets",
+            5,
+        ),
         (DESCENT, ["** 2", "^ 2"], "wrong operator", 3),
         (DESCENT, ["X.T @ error", "X.T * error"], "wrong operator", 9),
         (DESCENT, ["= X.T", "= 2 * X.T"], "factor of 2", 9),
@@ -278,6 +284,19 @@ def test_a_history_is_supplied_for_a_column_and_a_flat_vector(judged):
     call = "w\ngradient_descent(np.ones((5, 2)), np.ones(5), np.ones((2, 1)), 0.1, 3)"
     result = judged(DESCENT, [*edits, "w, history", call])
     assert result.cause == "missing output" and result.fix
+
+
+def test_a_wrong_return_that_lacks_outputs_too(judged):
+    result = judged(NORMALIZE, ["(X - mu) / sigma, mu, sigma", "np.tanh(X)"])
+    assert faults(result) == {"wrong formula": [5], "missing output": [5]} and result.fix
+
+
+def test_a_global_that_becomes_a_parameter_keeps_its_form(verdict, write):
+    program = "as np, pandas as pd; X = pd.DataFrame(np.ones((4, 2)))"
+    edits = ["descent(X, y", "descent(y", "as np", program, "error = X @", "error = X.to_numpy() @"]
+    code = changed(DESCENT, *edits, "X.T @", "X.values.T @")
+    result = verdict("gradientDescentMulti", write("p.py", code))
+    assert result.cause == "missing argument" and "X=pd.DataFrame(x)" in result.message
 
 
 def test_two_faults_in_one_output(judged):

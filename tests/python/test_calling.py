@@ -460,3 +460,20 @@ def test_a_method_that_reads_its_objects_data(verdict, write, program, expected)
 def test_a_name_in_one_word_is_known_by_its_parts(verdict, write):
     code = NP + COST.replace("def cost", "def costfunction").replace("(2 * len(y))", "len(y)")
     assert verdict("computeCostMulti", write("p.py", code)).cause == "factor of 2"
+
+
+def test_no_array_is_blamed_where_the_program_passes_a_number(verdict, write):
+    code = "def loss(guesses, y, m):\n    return np.sum((guesses - y) ** 2) / (2 * m)\n"
+    result = verdict("computeCostMulti", write("p.py", f"{NP}{DATA}{code}loss(X @ w, y, len(y))"))
+    assert (result.verdict, result.cause) == ("unchecked", "cannot call")
+
+
+@pytest.mark.parametrize("old", ["np.mat", "mat"])
+def test_a_program_that_numpy_has_outgrown_still_shows_its_call(verdict, write, old):
+    code = f"{NP}from numpy import *\n{DATA}def cost(X, y, theta):\n"
+    code += "    return np.square(X * theta - y).sum() / (2 * len(y))\n"
+    code += f"def main():\n    cost({old}(X), {old}(y).T, {old}(w).T)\nmain()\n"
+    result = verdict("computeCostMulti", write("p.py", code))
+    assert result.verdict == "match" and "asmatrix" in result.call
+    inside = verdict("computeCostMulti", write("q.py", code.replace("(X * ", f"({old}(X) * ")))
+    assert inside.verdict == "error" and "asmatrix(X)" in inside.fix

@@ -25,7 +25,8 @@ from pyport.explain.patches import changes
 from pyport.explain.places import octave_place
 from pyport.idioms.entry import Idiom
 from pyport.idioms.matching import MISSING_COPY, REPAIRS
-from pyport.idioms.slips import LOOSE, REMOVED
+from pyport.idioms.removed import REMOVED
+from pyport.idioms.slips import LOOSE
 from pyport.parity.scripts.causes import ScriptCause
 from pyport.parity.scripts.verdict import Examined
 from pyport.python.edits import Code, Overlap

@@ -56,6 +56,7 @@ def failure_from(error: BaseException, subject: Subject) -> Finding:
         if module and (skip := subject.doubt(module.__dict__, error.name)):
             return skipped(error.name, skip)
     of_form = isinstance(error, _OF_FORM) and not _is_not_in_library(error)
+    of_form &= not str(error).endswith("object is not callable")  # as no argument would be
     if of_form and any(only_plots(*place, subject.sources) for place in own):
         return found(PortCause.PLOT_FAILED, error=_summary(error))
     outdated = str(error).startswith(_ARRAY_AS_NUMBER)
