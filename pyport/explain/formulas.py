@@ -88,7 +88,7 @@ def formula(parts: Sequence[str], goals: Sequence[Goal], like: str) -> str | Non
             t for t in terms if t.value.ndim == 2 and 1 in t.value.shape and t.value.size > 1
         )
         terms += [_Term("np.ravel({0})", (term,), term.value.ravel()) for term in upright]
-    for level in _levels(terms, wanted.size) if wanted.any() else ():
+    for level in _levels(terms, wanted.size):
         # One element rules out nearly all, and quickly.
         near = (t for t in level if cmath.isclose(t.value.flat[-1], wanted.flat[-1]))
         ranks = {t.text: t.value.shape != shape for t in islice(near, MAX_NEAR)}

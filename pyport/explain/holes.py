@@ -55,7 +55,8 @@ class Hole:
     def _goals(self, wanted: Wanted) -> list[Goal]:
         in_time = self._scopes.items() if time.process_time() < self._deadline else ()
         values = ((scope, wanted(self._runs[k], scope)) for k, scope in in_time)
-        return [Goal(scope, value) for scope, value in values if isinstance(value, np.ndarray)]
+        goals = [Goal(scope, value) for scope, value in values if isinstance(value, np.ndarray)]
+        return goals if any(goal.wanted.any() for goal in goals) else []  # anything gives zeros
 
     def by_steps(self, parts: list[str], site: Site, wanted: Wanted, like: str = "") -> str | None:
         """Failing a short formula, one that is built on Octave's values just before this site's."""

@@ -53,7 +53,9 @@ class Liveness:
 
 def read_by(statement: ast.stmt) -> set[str]:
     """To change a value in place is to read it too."""
-    return names_in(statement) | {*assigned(statement)}.difference(rebound_in(statement))
+    names = (node for node in ast.walk(statement) if isinstance(node, ast.Name))
+    read = {name.id for name in names if isinstance(name.ctx, ast.Load)}
+    return read | {*assigned(statement)}.difference(rebound_in(statement))
 
 
 def fed_by(function: ast.FunctionDef, statement: ast.stmt) -> list[ast.stmt]:

@@ -204,15 +204,21 @@ class Mender:
         self, kept: Edits, more: Edits, case: int, before: Standing, now: Standing
     ) -> bool:
         if before.crash and _gets_past(before.crash, now.crash, {edit.idiom for edit in more}):
-            matched = self._examiner.cases[: self._examiner.cases.index(case)]
-            return self._failing(kept + more) not in matched
+            standings = ((k, self._standing(kept, k)) for k in self._examiner.cases)
+            matched = (k for k, standing in standings if standing and not standing.flaws)
+            return all((s := self._standing(kept + more, k)) and not s.flaws for k in matched)
         if now.crash or not (gone := before.flaws.keys() - now.flaws.keys()):
             return False
         if gone <= {*map(absence, now.flaws)} and [e.idiom for e in more] != [MISSING_OUTPUT]:
             return False
-        copies = all(before.flaws[flaw].cause is PortCause.CHANGED_ARGUMENT for flaw in gone)
-        # To spoil the values may leave an argument alone; a copy may leave them unreturned.
-        if copies and (now.error > before.error or more[-1].idiom is not MISSING_COPY):
+        # To spoil the values may leave an argument alone, or hide the outputs' order.
+        causes = {before.flaws[flaw].cause for flaw in gone}
+        if (
+            causes <= {PortCause.CHANGED_ARGUMENT, PortCause.OUTPUT_ORDER}
+            and now.error > before.error
+        ):
+            return False
+        if causes == {PortCause.CHANGED_ARGUMENT} and more[-1].idiom is not MISSING_COPY:
             return False
         return self._is_borne_out(kept, more, case, gone) and self._drafts.is_sound(kept + more)
 

@@ -154,6 +154,8 @@ class Pairing:
                 and site.variable
                 and self._synonyms.same_variable(s.variable, site.variable)
             ]
+            own = last(self.ours[site]).shape  # `h` may stand for `H`, where Octave has both
+            named = [s for s in named if same_size(last(self.theirs[s]).shape, own)] or named
             named = [other for other in named if other.variable == site.variable] or named
             if named and (site == same[-1] or len(same) == len(named)):
                 namesake = named[same.index(site) - len(same)]

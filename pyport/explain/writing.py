@@ -103,7 +103,8 @@ class Writer:
         code, old, parts = self._code, self._text(value), self._pieces(value)
         in_a_helper = statement not in ast.walk(self._examiner.subject.definitions[0][1])
         repeated = in_a_helper or self._drafts.is_in_a_loop(statement)
-        like = variable if "[" in variable else old if repeated and not crash else ""
+        in_place = "[" in variable or isinstance(statement, ast.AugAssign)
+        like = variable if in_place else old if repeated and not crash else ""
         wanted = traced(site, first=repeated, like=like)
         if isinstance(statement, ast.AugAssign) and type(statement.op) in INVERSES:
             wanted = operand(wanted, variable, type(statement.op))

@@ -299,6 +299,12 @@ def test_a_global_that_becomes_a_parameter_keeps_its_form(verdict, write):
     assert result.cause == "missing argument" and "X=pd.DataFrame(x)" in result.message
 
 
+def test_a_namesake_of_another_size_is_no_partner(judged):
+    edits = ["error = X @ w - y", "h = X @ w", "X.T @ error", "np.sum((h - y) ** 2)"]
+    result = judged(DESCENT, edits)
+    assert result.python_line in (9, 10) and result.fix
+
+
 def test_two_faults_in_one_output(judged):
     early = ["        history.append(cost(X, y, w))\n", ""]
     early += ["error = X", "history.append(cost(X, y, w))\n        error = X"]

@@ -152,6 +152,12 @@ def test_a_solver_that_has_finished_still_shows_a_fault(verdict, write):
     assert verdict(write("f.m", STOPPED.format(400)), port, "f([5; -2; 0.5])").verdict == "differ"
 
 
+def test_a_solver_is_not_blamed_for_being_slow(verdict, write):
+    port = write("p.py", "def f(v):\n    while True:\n        v = v * 1\n")
+    result = verdict(write("f.m", STOPPED.format(400)), port, "f([5; -2; 0.5])", timeout=2)
+    assert (result.verdict, result.cause) == ("unchecked", "timeout")
+
+
 def test_the_gap_between_solvers_is_no_second_fault(verdict, write):
     port = write("p.py", "import numpy as np\ndef f(v):\n    return np.asfarray(v) + 1e-3\n")
     result = verdict(write("f.m", STOPPED.format(400)), port, "f([5; -2; 0.5])")

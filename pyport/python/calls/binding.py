@@ -102,12 +102,18 @@ def _pairings(
         choices = itertools.islice(itertools.combinations(parameters, count), MAX_BINDINGS)
         possible = False
         for chosen in sorted(choices, key=reluctance):
-            for order in itertools.islice(itertools.permutations(arguments, count), MAX_BINDINGS):
-                if all(map(_suits, chosen, order)):
+            orders = itertools.islice(itertools.permutations(arguments, count), MAX_BINDINGS)
+            pairings = ([*zip(chosen, order, strict=True)] for order in orders)
+            for pairs in sorted(pairings, key=_arrays_as_sizes):
+                if all(itertools.starmap(_suits, pairs)):
                     possible = True
-                    yield list(zip(chosen, order, strict=True))
+                    yield pairs
         if possible:
             return
+
+
+def _arrays_as_sizes(pairs: list[tuple[Parameter, Argument]]) -> int:
+    return sum(a.is_array and axis_named(parameter.name) is not None for parameter, a in pairs)
 
 
 def _suits(parameter: Parameter, argument: Argument) -> bool:
