@@ -48,9 +48,7 @@ class Director(FunctionExaminer):
         if PortCause.MISSING_OUTPUT in facts:
             # An earlier edit may have supplied only some. This one takes its place.
             rest = tuple(edit for edit in edits if edit.idiom is not MISSING_OUTPUT)
-            flaws = (
-                (self.standing(rest, case) or standing).flaws if rest != edits else standing.flaws
-            )
+            flaws = (self.standing(rest, case) or standing).flaws
             for finding in [f for f in flaws.values() if f.cause is PortCause.MISSING_OUTPUT][:1]:
                 if splices := self._completed(function, finding.facts["absent"], rest, case):
                     yield Edit(MISSING_OUTPUT, file, return_line(function), tuple(splices))

@@ -127,6 +127,7 @@ class _Inquiry:
         suspects += [site[:2] for site in parting.unconfirmed] if parting else []
         left_out = examiner.calls[0].left_out if examiner.writes else ()
         start = own_parameters(examiner.drafts, examiner.search, left_out)
+        start = start if start and examiner.standing(start, examiner.cases[0]) else ()
         mender = Mender(examiner.drafts, examiner, self._seconds, self._rewrites)
         loosely = not (parting and _is_late(parting))
         mending = mender.mend(*suspects, start=start, loosely=loosely)

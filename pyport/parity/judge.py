@@ -103,6 +103,7 @@ class Judge:
                         result = replace(shown, explanation=explanation)
                         yield result
                     if result.verdict != "unchecked":
+                        trials = calls
                         break
             if options.evidence:
                 yield replace(result, evidence=evidence(search, trials[0], result))
