@@ -12,10 +12,10 @@ from pyport.explain.mending import Standing
 from pyport.explain.outputs import holders, reordered, return_line, returned, returned_too, returns
 from pyport.explain.writing import Writer
 from pyport.idioms.matching import MISSING_COPY
-from pyport.idioms.slips import MISSING_OUTPUT, OUTPUT_ORDER, WRONG_VARIABLE
+from pyport.idioms.slips import MISSING_OUTPUT, NEVER_FILLED, OUTPUT_ORDER, WRONG_VARIABLE
 from pyport.python.calls.search import Search
-from pyport.python.edits import Splice
-from pyport.python.scanner import names_in
+from pyport.python.edits import Splice, last_name
+from pyport.python.scanner import assigned, names_in
 
 _OF_OUTPUTS = {PortCause.CHANGED_ARGUMENT, PortCause.OUTPUT_ORDER, PortCause.MISSING_OUTPUT}
 
@@ -64,6 +64,23 @@ class Director(FunctionExaminer):
         for name in misfits:
             if not any(same(name, variable) for variable in own):
                 yield from self._returning(name, *self._supplied(name, edits, case))
+
+    def filled_in(self, wrong: list[str], edits: Edits, case: int) -> Iterator[Edit]:
+        """Each of these outputs kept pass by pass, if the port only makes room for it."""
+        file, function = self.subject.definitions[0]
+        if not isinstance(function, ast.FunctionDef):
+            return
+        stores = [node for node in ast.walk(function) if isinstance(node, ast.stmt)]
+        values = [value for node in list(returns(function))[-1:] for value in returned(node)]
+        for name, value in zip(self.bench.reference.outputs, values, strict=False):
+            own = [store for store in stores if assigned(store) == [ast.unparse(value)]]
+            match own:
+                case [ast.Assign([ast.Name(variable)], ast.Call(maker)) as room] if (
+                    name in wrong and last_name(maker) in ("zeros", "empty")
+                ):
+                    if supply := Writer(self, edits, case, file).supplied(function, name, variable):
+                        gone = Splice(*self.drafts.codes[file].lines(room), "")
+                        yield Edit(NEVER_FILLED, file, room.lineno, (gone, *supply))
 
     def _returning(self, name: str, variable: str, supply: list[Splice]) -> Iterator[Edit]:
         (file, function), k = self.subject.definitions[0], self.bench.reference.outputs.index(name)

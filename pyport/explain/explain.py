@@ -180,6 +180,7 @@ class _Inquiry:
             spot, site = (crash.file, crash.line or 0), None
         else:
             yield from examiner.exchanged(wrong, edits, case)
+            yield from examiner.filled_in(wrong, edits, case)
             if not (parting := self._follower.parting(edits, case)) or _is_late(parting):
                 return
             spot, site = parting.origin[:2], parting.octave

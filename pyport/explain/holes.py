@@ -41,7 +41,9 @@ class Hole:
     def formula(self, parts: list[str], wanted: Wanted, like: str = "") -> str | None:
         if not (goals := self._goals(wanted)):
             return None
-        return formula([*parts, *reversed(goals[0].scope.own)], goals, like)
+        own = reversed(goals[0].scope.own.items())
+        names = (f"np.array({name})" if isinstance(value, list) else name for name, value in own)
+        return formula([*parts, *names], goals, like)
 
     def renamed(self, old: str, wanted: Wanted) -> str | None:
         """The old formula, less its parentheses, with another variable in one place if need be."""

@@ -32,6 +32,9 @@ def first_parting(
                 found.append((_source_of(pairing, ours), theirs, ours, difference))
     if not found:
         return None
+    found = [
+        own for own in found if _idle(pairing, *own[:2])
+    ] or found  # the rest follows from that
     order = {id(step): k for k, step in enumerate(python.steps)}
     source, theirs, ours, difference = min(found, key=lambda f: (order[id(f[0])], order[id(f[2])]))
     turning = _stop(pairing, source) or _idle(pairing, source, theirs)
@@ -44,13 +47,15 @@ def first_parting(
     unconfirmed = tuple(step.site for step in _unmatched(pairing, source) if origin == source.site)
     places = {s: sources[s.file].place(s.line) for s in (ours.site, origin, *unconfirmed)}
     sites = ours.site, theirs.site
-    turn = ours.turn if lead is Lead.STOPS else _first_turn(pairing, ours, difference)
+    turn = ours.turn if lead is Lead.STOPS else _first_turn(pairing, theirs, ours, difference)
     return Parting(*sites, turn, difference, origin, lead, unconfirmed, pairing.passes, places)
 
 
-def _first_turn(pairing: Pairing, step: Step, difference: Difference) -> int:
+def _first_turn(pairing: Pairing, theirs: Step, step: Step, difference: Difference) -> int:
     """Values that could be compared only at their ends say no pass, unless they are histories."""
     partner, track = pairing.partners.get(step.site), pairing.ours[step.site]
+    if not theirs.turn and not (partner and partner.agreed):
+        return 0  # the port's loop works out what is one step in Octave
     if not partner or partner.agreed or step.turn == min(track):
         return step.turn
     where = difference.first.where if difference.first else ()

@@ -286,6 +286,7 @@ MISSING_OUTPUT = Idiom(
     "Octave hands back every output in its first line; Python, only what `return` lists.",
 )
 WRONG_VARIABLE = Idiom("wrong variable", "The port returns something else in this output's place.")
+NEVER_FILLED = Idiom("never filled", "This makes room for an output, and no line fills it.")
 FIXED_SIZE = Idiom(
     "fixed size", "A size is spelt out here, so it works only for data of that size."
 )

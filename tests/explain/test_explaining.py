@@ -305,6 +305,21 @@ def test_a_namesake_of_another_size_is_no_partner(judged):
     assert result.python_line in (9, 10) and result.fix
 
 
+def test_a_history_that_is_never_filled(judged):
+    result = judged(DESCENT, ["= []", "= np.zeros(n)", "history.append(cost(X, y, w))", "pass"])
+    assert faults(result) == {"never filled": [6]} and result.fix
+
+
+@pytest.mark.parametrize("call", ["", "cost([[1.0, 2], [1, 5], [1, 3]], [1.0, 2, 4], [0.5, 1])\n"])
+def test_a_sum_by_rows_with_a_fixed_size(verdict, write, call):
+    code = "def cost(X, y, theta):\n    S = 0\n    for k in range(len(y)):\n"
+    code += "        guess = theta[0] + theta[1] * X[k][1]\n        S += (guess - y[k]) ** 2\n"
+    result = verdict(
+        "computeCostMulti", write("p.py", f"{code}    return S / (2 * len(y))\n{call}")
+    )
+    assert faults(result) == {"fixed size": [4]} and result.fix and "in pass" not in result.message
+
+
 def test_two_faults_in_one_output(judged):
     early = ["        history.append(cost(X, y, w))\n", ""]
     early += ["error = X", "history.append(cost(X, y, w))\n        error = X"]

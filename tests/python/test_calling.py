@@ -477,3 +477,9 @@ def test_a_program_that_numpy_has_outgrown_still_shows_its_call(verdict, write, 
     assert result.verdict == "match" and "asmatrix" in result.call
     inside = verdict("computeCostMulti", write("q.py", code.replace("(X * ", f"({old}(X) * ")))
     assert inside.verdict == "error" and "asmatrix(X)" in inside.fix
+
+
+def test_one_stray_column_of_integers_gets_no_function_blamed(verdict, write):
+    calls = "cost(X, y, w)\ncost(X, y, np.ones((len(w), 1), int))\n"
+    result = verdict("computeCostMulti", write("p.py", NP + DATA + COST + calls))
+    assert (result.verdict, result.cause) == ("unchecked", "form of call")

@@ -54,13 +54,21 @@ class Search:
     def reshaped_twin(self, failing: Call) -> Call | None:
         """Another of the program's calls that matches, and differs only in shapes or settings."""
 
-        def shapeless(call: Call) -> list[tuple[str, Holder, str | None]]:
-            return [(p.argument, p.form.holder, p.form.dtype) for p in call.passed]
+        def holders(call: Call) -> list[tuple[str, Holder]]:
+            return [(passed.argument, passed.form.holder) for passed in call.passed]
 
+        # The types stay as they were, since an integer array may be what shows a fault.
+        types = {passed.argument: passed.form.dtype for passed in failing.passed}
         twins = [
-            g[0] for g in self.groups if failing not in g and shapeless(g[0]) == shapeless(failing)
+            g[0] for g in self.groups if failing not in g and holders(g[0]) == holders(failing)
         ]
-        return next((trial.call for trial in self._trials(twins) if trial.failing is None), None)
+        typed = (
+            with_forms(
+                twin, {p.argument: p.form._replace(dtype=types[p.argument]) for p in twin.passed}
+            )
+            for twin in twins
+        )
+        return next((trial.call for trial in self._trials(typed) if trial.failing is None), None)
 
     def outdated_form(self) -> Trial | None:
         """With flat vectors or with columns, a failure that older NumPy would have let pass."""
