@@ -19,11 +19,12 @@ class Liveness:
         reads: Mapping[ast.stmt, set[str]] | None = None,
         kept: Collection[str] = (),
         *,
+        returned: Collection[str] = (),  # by a `return` that an edit adds
         showing: bool = True,
     ) -> None:
         self._reads, self._kept, self._showing = reads or {}, {*kept}, showing
         self.needed: set[ast.stmt] = set()
-        self.inputs = self._before(function.body, set())  # the names that it takes from outside
+        self.inputs = self._before(function.body, {*returned})  # the names from outside
 
     def _before(self, block: list[ast.stmt], live: set[str]) -> set[str]:
         """The names that are needed at a block's start, given those that are after it."""
@@ -70,7 +71,7 @@ def fed_by(function: ast.FunctionDef, statement: ast.stmt) -> list[ast.stmt]:
             statement = givers[-1]
     found, names = [statement], {*assigned(statement)}
     for other in others:
-        if other.lineno > statement.lineno and names & names_in(other):
+        if other.lineno > statement.lineno and names & read_by(other):
             found.append(other)
             names.update(assigned(other))
     return found

@@ -4,6 +4,7 @@ import ast
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import islice
 from typing import TypeGuard
 
@@ -22,6 +23,7 @@ from pyport.python.scanner import assigned, names_in
 MAX_PIECES = 5  # of the old formula, that a new one may use
 
 _NAME = re.compile(r"(?<![\w.])\w+")
+_RETURN = re.compile(r"\breturn .*\n")
 _Store = ast.Assign | ast.AugAssign
 _New = tuple[Sequence[ast.stmt], list[Splice], str]  # what goes, the splices, and the formula
 
@@ -80,9 +82,11 @@ class Writer:
             alike += results if isinstance(statement, ast.Return) else ()
             crash = statements[0] if k and not site else None
             for own in dict.fromkeys(alike):
-                for way in (self._rolled_up, self._replaced):
-                    for new in way(statement, own, crash):
-                        yield from self._edit(*new, statements[0])
+                ways = [self._rolled_up, self._replaced, self._afresh][: 3 if k else 2]
+                for old, splices, text in (
+                    new for way in ways for new in way(statement, own, crash)
+                ):
+                    yield from self._edit(old, splices, text, statements[0])
 
     def _replaced(self, statement: ast.stmt, site: Site, crash: ast.stmt | None) -> Iterator[_New]:
         match statement:
@@ -101,8 +105,11 @@ class Writer:
         if not names_in(value) or names_in(value) & self._helpers:
             return
         code, old, parts = self._code, self._text(value), self._pieces(value)
-        in_a_helper = statement not in ast.walk(self._examiner.subject.definitions[0][1])
+        in_a_helper = self._is_in_a_helper(statement)
         repeated = in_a_helper or self._drafts.is_in_a_loop(statement)
+        is_once = in_a_helper or not any(step.turn for step in self._trace if step.site == site)
+        if is_once and self._drafts.is_in_a_loop(statement) and variable in read_by(statement):
+            return  # it adds up, pass by pass, what is one step in Octave
         in_place = "[" in variable or isinstance(statement, ast.AugAssign)
         like = variable if in_place else old if repeated and not crash else ""
         wanted = traced(site, first=repeated, like=like)
@@ -113,7 +120,7 @@ class Writer:
         # A helper may be called once too early, as for a cost before the first update.
         for hole in (self._hole(peek, visit) for visit in range(1 + in_a_helper)):
             text = hole.renamed(old, wanted) or hole.by_steps(parts, site, wanted, old)
-            if not text and isinstance(statement, ast.Assign) and variable in names_in(value):
+            if not text and isinstance(statement, ast.Assign) and variable.isidentifier():
                 text = hole.as_a_step(parts, site, wanted, variable)
             if isinstance(statement, ast.Assign) and text == variable:  # it was right already
                 yield [statement], [Splice(*code.lines(statement), "")], text
@@ -121,6 +128,20 @@ class Writer:
                 yield [statement], code.replace(value, text), text
             if text:
                 return
+
+    def _afresh(self, statement: ast.stmt, site: Site, crash: ast.stmt | None) -> Iterator[_New]:
+        """A plain assignment, in place of one such as `J /= m` that builds on a wrong value."""
+        if isinstance(statement, ast.AugAssign) and isinstance(statement.target, ast.Name):
+            peek = self._code.replace(statement, PEEK)
+            hole = self._hole(self._cut([statement], peek, crash) + peek)
+            first = self._is_in_a_helper(statement) or self._drafts.is_in_a_loop(statement)
+            wanted = traced(site, first=first)
+            if text := hole.by_steps(self._pieces(statement.value), site, wanted):
+                yield (
+                    [statement],
+                    self._code.replace(statement, f"{statement.target.id} = {text}"),
+                    text,
+                )
 
     def _rolled_up(self, statement: ast.stmt, site: Site, crash: ast.stmt | None) -> Iterator[_New]:
         """One statement for a whole array, in place of several that set its elements by number."""
@@ -160,10 +181,14 @@ class Writer:
         """The outermost statements that nothing needs, once the old ones have these splices."""
         function = self._drafts.function_of(old[0])
         made = self._drafts.splices(self._with(splices), self._file)
-        kept = _NAME.findall(" ".join(splice.new for splice in made if splice not in splices))
+        texts = " ".join(splice.new for splice in made if splice not in splices)
+        returned = _NAME.findall(" ".join(_RETURN.findall(texts)))
+        liveness = partial(
+            Liveness, function, kept=_NAME.findall(_RETURN.sub("", texts)), returned=returned
+        )
         new = self._code.text(old[0], splices) if splices[-1].new else ""
         reads = dict.fromkeys(old, read_by(ast.parse(new).body[0]) if new else {*assigned(old[0])})
-        lost = Liveness(function, None, kept).needed - Liveness(function, reads, kept).needed
+        lost = liveness().needed - liveness(reads).needed
         inner = {node for top in lost for node in ast.walk(top) if node is not top}
         return sorted(lost - inner, key=lambda statement: statement.lineno)
 
@@ -175,6 +200,9 @@ class Writer:
             return []
         later = (s for s in self._unread(old, splices) if (s.end_lineno or 0) >= crash.lineno)
         return [Splice(*self._code.lines(statement), "") for statement in later]
+
+    def _is_in_a_helper(self, statement: ast.stmt) -> bool:
+        return statement not in ast.walk(self._examiner.subject.definitions[0][1])
 
     def _hole(self, splices: list[Splice], visit: int = 0) -> Hole:
         return Hole(self._examiner, self._with(splices), self._case, visit)

@@ -320,6 +320,14 @@ def test_a_sum_by_rows_with_a_fixed_size(verdict, write, call):
     assert faults(result) == {"fixed size": [4]} and result.fix and "in pass" not in result.message
 
 
+def test_no_whole_sum_is_put_inside_the_loop_that_adds_it_up(verdict, write):
+    code = "def cost(X, y, theta):\n    J = 0\n    for k in range(len(y)):\n"
+    code += "        J += (theta[0] + theta[1] * X[k, 1] - y[k]) ** 2\n    J /= 2 * len(y)\n"
+    result = verdict("computeCostMulti", write("p.py", code))
+    assert faults(result) == {"missing output": [1], "fixed size": [4]}
+    assert "-    for k" in result.fix and "+    J = " in result.fix
+
+
 def test_two_faults_in_one_output(judged):
     early = ["        history.append(cost(X, y, w))\n", ""]
     early += ["error = X", "history.append(cost(X, y, w))\n        error = X"]
