@@ -8,7 +8,7 @@ from pyport.python.scanner import assigned, names_in
 
 
 class Liveness:
-    """`reads` has what some statements read once they are edited. Those in `kept` are always read.
+    """`edited` has what some statements become. The names in `kept` are always read.
 
     Unless `showing`, a line that only prints or plots needs nothing.
     """
@@ -16,13 +16,13 @@ class Liveness:
     def __init__(
         self,
         function: ast.FunctionDef,
-        reads: Mapping[ast.stmt, set[str]] | None = None,
+        edited: Mapping[ast.stmt, ast.stmt] | None = None,
         kept: Collection[str] = (),
         *,
         returned: Collection[str] = (),  # by a `return` that an edit adds
         showing: bool = True,
     ) -> None:
-        self._reads, self._kept, self._showing = reads or {}, {*kept}, showing
+        self._edited, self._kept, self._showing = edited or {}, {*kept}, showing
         self.needed: set[ast.stmt] = set()
         self.inputs = self._before(function.body, {*returned})  # the names from outside
 
@@ -33,7 +33,8 @@ class Liveness:
                 live = self._around(node, live)
             elif self._is_needed(node, live):
                 self.needed.add(node)
-                live = live.difference(rebound_in(node)) | self._reads.get(node, read_by(node))
+                new = self._edited.get(node, node)
+                live = live.difference(rebound_in(new)) | read_by(new)
         return live
 
     def _around(self, node: ast.For | ast.While | ast.If, live: set[str]) -> set[str]:
@@ -48,7 +49,7 @@ class Liveness:
 
     def _is_needed(self, node: ast.stmt, live: set[str]) -> bool:
         if names := assigned(node):
-            return node in self._reads or not (live | self._kept).isdisjoint(names)
+            return node in self._edited or not (live | self._kept).isdisjoint(names)
         return self._showing or not isinstance(node, ast.Expr)
 
 

@@ -83,10 +83,8 @@ class Writer:
             crash = statements[0] if k and not site else None
             for own in dict.fromkeys(alike):
                 ways = [self._rolled_up, self._replaced, self._afresh][: 3 if k else 2]
-                for old, splices, text in (
-                    new for way in ways for new in way(statement, own, crash)
-                ):
-                    yield from self._edit(old, splices, text, statements[0])
+                for new in (new for way in ways for new in way(statement, own, crash)):
+                    yield from self._edit(new, statements[0])
 
     def _replaced(self, statement: ast.stmt, site: Site, crash: ast.stmt | None) -> Iterator[_New]:
         match statement:
@@ -137,11 +135,8 @@ class Writer:
             first = self._is_in_a_helper(statement) or self._drafts.is_in_a_loop(statement)
             wanted = traced(site, first=first)
             if text := hole.by_steps(self._pieces(statement.value), site, wanted):
-                yield (
-                    [statement],
-                    self._code.replace(statement, f"{statement.target.id} = {text}"),
-                    text,
-                )
+                splices = self._code.replace(statement, f"{statement.target.id} = {text}")
+                yield [statement], splices, text
 
     def _rolled_up(self, statement: ast.stmt, site: Site, crash: ast.stmt | None) -> Iterator[_New]:
         """One statement for a whole array, in place of several that set its elements by number."""
@@ -158,10 +153,9 @@ class Writer:
                 for target in (variable, f"{variable}[:]"):
                     yield stores, rest + code.replace(stores[0], f"{target} = {text}"), text
 
-    def _edit(
-        self, old: Sequence[ast.stmt], splices: list[Splice], text: str, wrong: ast.stmt
-    ) -> Iterator[Edit]:
+    def _edit(self, new: _New, wrong: ast.stmt) -> Iterator[Edit]:
         """With the import that the new code needs, and without the lines that only the old read."""
+        old, splices, text = new
         unread = self._unread(old, splices)
         gone = [n for top in (*unread, *old) for n in ast.walk(top) if isinstance(n, _Store)]
         if wrong in [*gone, *old]:
@@ -186,9 +180,10 @@ class Writer:
         liveness = partial(
             Liveness, function, kept=_NAME.findall(_RETURN.sub("", texts)), returned=returned
         )
-        new = self._code.text(old[0], splices) if splices[-1].new else ""
-        reads = dict.fromkeys(old, read_by(ast.parse(new).body[0]) if new else {*assigned(old[0])})
-        lost = liveness().needed - liveness(reads).needed
+        edited = dict.fromkeys(old, ast.parse("pass").body[0])
+        if splices[-1].new:
+            [edited[old[0]]] = ast.parse(self._code.text(old[0], splices)).body
+        lost = liveness().needed - liveness(edited).needed
         inner = {node for top in lost for node in ast.walk(top) if node is not top}
         return sorted(lost - inner, key=lambda statement: statement.lineno)
 
