@@ -68,9 +68,10 @@ class Director(FunctionExaminer):
     def filled_in(self, wrong: list[str], edits: Edits, case: int) -> Iterator[Edit]:
         """Each of these outputs kept pass by pass, if the port only makes room for it."""
         file, function = self.subject.definitions[0]
-        if not isinstance(function, ast.FunctionDef):
-            return
         stores = [node for node in ast.walk(function) if isinstance(node, ast.stmt)]
+        has_a_loop = any(isinstance(node, ast.For | ast.While) for node in stores)
+        if not isinstance(function, ast.FunctionDef) or not has_a_loop:
+            return
         values = [value for node in list(returns(function))[-1:] for value in returned(node)]
         for name, value in zip(self.bench.reference.outputs, values, strict=False):
             own = [store for store in stores if assigned(store) == [ast.unparse(value)]]

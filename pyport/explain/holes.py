@@ -41,8 +41,10 @@ class Hole:
     def formula(self, parts: list[str], wanted: Wanted, like: str = "") -> str | None:
         if not (goals := self._goals(wanted)):
             return None
-        own = reversed(goals[0].scope.own.items())
-        names = (f"np.array({name})" if isinstance(value, list) else name for name, value in own)
+        own = goals[0].scope.own
+        # A list of one is a history in its first pass, and would stand for its element by chance.
+        lists = {name for name, value in own.items() if isinstance(value, list) and value[1:]}
+        names = (f"np.array({name})" if name in lists else name for name in reversed(own))
         return formula([*parts, *names], goals, like)
 
     def renamed(self, old: str, wanted: Wanted) -> str | None:

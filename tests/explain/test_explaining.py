@@ -328,6 +328,14 @@ def test_no_whole_sum_is_put_inside_the_loop_that_adds_it_up(verdict, write):
     assert "-    for k" in result.fix and "+    J = " in result.fix
 
 
+def test_a_supplied_history_does_not_build_on_a_growing_list(judged):
+    result = judged(
+        DESCENT,
+        ["append(cost(X, y, w))", "append(2 * cost(X, y, w))", ", history", "", "history", "twice"],
+    )
+    assert result.cause == "missing output" and result.fix
+
+
 def test_two_faults_in_one_output(judged):
     early = ["        history.append(cost(X, y, w))\n", ""]
     early += ["error = X", "history.append(cost(X, y, w))\n        error = X"]
