@@ -59,10 +59,20 @@ class Director(FunctionExaminer):
             yield from self._returning(name, variable, [])
 
     def replaced(self, misfits: list[str], edits: Edits, case: int) -> Iterator[Edit]:
-        """Each of these outputs worked out anew, if nothing in the port goes by its name."""
-        own, same = names_in(self.subject.definitions[0][1]), self.bench.synonyms.same_variable
+        """Each of these outputs worked out anew, if the port has no variable or helper for it."""
+        (_, function), *helpers = self.subject.definitions
+        same, others = (
+            self.bench.synonyms.same_variable,
+            {getattr(f, "name", "") for _, f in helpers},
+        )
+        outputs = {name for node in returns(function) for name in names_in(node)}
+        stores = (
+            n for n in ast.walk(function) if isinstance(n, ast.stmt) and outputs & {*assigned(n)}
+        )
+        if any(names_in(store) & others for store in stores):
+            return
         for name in misfits:
-            if not any(same(name, variable) for variable in own):
+            if not any(same(name, variable) for variable in names_in(function)):
                 yield from self._returning(name, *self._supplied(name, edits, case))
 
     def filled_in(self, wrong: list[str], edits: Edits, case: int) -> Iterator[Edit]:

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from pyport.core.compare import as_numbers
-from pyport.core.names import axis_named
+from pyport.core.names import axis_named, bare
 from pyport.core.values import arrays_in
 from pyport.explain.drafts import Drafts, Edit, Edits
 from pyport.idioms.removed import numpy_import
@@ -96,7 +96,7 @@ def _instead_of(
     if undefined or value is not None and not callable(value) and as_numbers(value) is not None:
         for size in _sizes(names, 0) + names if read.name in changed_in(function) else ():
             yield numpy_import(code) + code.opening(function, f"{read.name} = np.zeros({size})")
-        for name in names:
+        for name in sorted(names, key=lambda name: bare(name) != bare(read.name)):
             yield [splice for use in uses for splice in code.replace(use, name)]
 
 

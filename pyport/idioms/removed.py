@@ -18,7 +18,8 @@ _REMOVED |= {"cumproduct": "cumprod", "alltrue": "all", "row_stack": "vstack", "
 def is_removed(error: BaseException) -> bool:
     """Whether it comes of one of NumPy's old names."""
     words = str(error).replace("`", "'").replace("np.", "").split("'")
-    return isinstance(error, AttributeError | NameError) and not _REMOVED.keys().isdisjoint(words)
+    is_of_a_name = isinstance(error, AttributeError | ImportError | NameError)
+    return is_of_a_name and not _REMOVED.keys().isdisjoint(words)
 
 
 @contextmanager

@@ -32,12 +32,15 @@ def cost_before_update(node: ast.AST, code: Code) -> Edits:
 
 def extra_first_element(node: ast.AST, code: Code) -> Edits:
     match node:
-        case ast.FunctionDef(body=[*body, ast.Return(ast.Tuple(values) | ast.List(values))]):
+        case ast.FunctionDef(
+            body=[*body, ast.Return(ast.Tuple(values) | ast.List(values)) as end]
+        ) if not code.indent(end).strip():
             before = [*takewhile(lambda part: not isinstance(part, ast.For | ast.While), body)]
-            for value in values:
-                for last in [s for s in before if {*assigned(s)} & names_in(value)][-1:]:
-                    start = code.span(last)[0]  # the line to blame is where it is begun
-                    yield [Splice(start, start, ""), *code.follow(value, "[1:]")]
+            for name in sorted({name for value in values for name in names_in(value)}):
+                for last in [statement for statement in before if name in assigned(statement)][-1:]:
+                    start, at = code.span(last)[0], code.lines(end)[0]
+                    cut = Splice(at, at, f"{code.indent(end)}{name} = {name}[1:]\n")
+                    yield [Splice(start, start, ""), cut]  # the line to blame is where it is begun
 
 
 def sequential_update(node: ast.AST, code: Code) -> Edits:

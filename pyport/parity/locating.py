@@ -145,7 +145,7 @@ def _first_seen(subjects: Iterator[Subject | Finding]) -> Subject | Finding:
             return subject
         found.append(subject)
     whole = [subject for subject in found if isinstance(subject, Subject)]
-    return min(whole, key=_count_of_doubts) if whole else found[0]
+    return min(whole, key=lambda s: (_count_of_doubts(s), not s.lost_call)) if whole else found[0]
 
 
 def _subject_in(program: Program, candidate: Candidate) -> Subject | Finding:

@@ -78,16 +78,21 @@ class Subject:
         """Every part of every name that the program imports."""
         return {name for source in self.sources.values() for name in source.imports}
 
-    @property
+    @cached_property
     def lost_call(self) -> Skip | None:
-        """The skipped statement that spoilt what the program's call of it would have set."""
-        for source in self.sources.values():
-            for node in source.tree.body:
-                called = (last_name(n.func) for n in executed(node) if isinstance(n, ast.Call))
-                names = bound_in(node) if self.name in called else []
-                skips = (self.doubt(self.namespace, name) for name in names)
-                if skip := next(filter(None, skips), None):
-                    return skip
+        """The skipped statement that kept its program from calling it, or spoilt that call."""
+        if not (program := self.program) or not program.top_level.skips:
+            return None
+        for file, namespace in program.namespaces.items():
+            skips = {skip.line: skip for skip in program.top_level.skips if skip.file == file}
+            for node in self.sources[file].tree.body:
+                calls = [n.func for n in executed(node) if isinstance(n, ast.Call)]
+                called = [namespace.get(last_name(callee)) for callee in calls]
+                within = reach(called, program.is_users).functions
+                if self.name in map(last_name, calls) or self.function in within:
+                    doubts = (self.doubt(namespace, name) for name in bound_in(node))
+                    if skip := next(filter(None, doubts), skips.get(node.lineno)):
+                        return skip
         return None
 
     def resume(self) -> None:

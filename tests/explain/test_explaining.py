@@ -336,6 +336,18 @@ def test_a_supplied_history_does_not_build_on_a_growing_list(judged):
     assert result.cause == "missing output" and result.fix
 
 
+def test_an_extra_element_is_placed_whatever_the_order_of_the_outputs(judged):
+    result = judged(DESCENT, ["= []", "= [cost(X, y, w)]", "w, history", "history, w"])
+    assert faults(result) == {"extra first element": [6], "output order": [12]} and result.fix
+
+
+def test_no_fix_goes_round_a_helper_that_reads_a_global(judged):
+    edits = ["def cost(X, y", "def cost(x, y", "as np", "as np; X = np.ones((47, 3))"]
+    result = judged(DESCENT, [*edits, "= []", "= [cost(X, y, w)]", "history", "kept"])
+    assert faults(result) == {"uses a global": [3], "extra first element": [6]}
+    assert "np.sum((x @ theta" in result.fix
+
+
 def test_two_faults_in_one_output(judged):
     early = ["        history.append(cost(X, y, w))\n", ""]
     early += ["error = X", "history.append(cost(X, y, w))\n        error = X"]

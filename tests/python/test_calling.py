@@ -483,3 +483,18 @@ def test_one_stray_column_of_integers_gets_no_function_blamed(verdict, write):
     calls = "cost(X, y, w)\ncost(X, y, np.ones((len(w), 1), int))\n"
     result = verdict("computeCostMulti", write("p.py", NP + DATA + COST + calls))
     assert (result.verdict, result.cause) == ("unchecked", "form of call")
+
+
+@pytest.mark.parametrize("options", ["", "axis=0"])
+@pytest.mark.parametrize(
+    "call", ["normalize(table)\n", "def main():\n    normalize(table)\nmain()\n"]
+)
+def test_a_port_for_data_frames_is_not_blamed_when_its_call_is_lost(verdict, write, options, call):
+    code = f"def normalize(X):\n    mu, sigma = X.mean({options}), X.std({options})\n"
+    port = write("own.py", code + "    return (X - mu) / sigma, mu, sigma\n")
+    assert verdict("meanNormalization", port).verdict == "differ"
+    write(
+        "run.py", f"import pandas as pd\nfrom own import *\ntable = pd.read_csv('gone.csv')\n{call}"
+    )
+    result = verdict("meanNormalization", port)
+    assert result.verdict == "unchecked" and "--as 'normalize(pd.DataFrame(x))'" in result.message

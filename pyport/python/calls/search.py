@@ -94,7 +94,8 @@ class Search:
             calls += held_calls(first, arguments, Holder.MATRIX) + laid_out_calls(first, arguments)
         if crashed or not libraries & {"numpy", "pandas", "pylab"}:
             calls += held_calls(first, arguments, Holder.LIST)
-        if crashed or trial.nearness is Nearness.WRONG_SIZE and "pandas" in libraries:
+        may_be_a_frame = trial.nearness is Nearness.WRONG_SIZE or self.subject.lost_call
+        if crashed or may_be_a_frame and "pandas" in libraries:
             calls += held_calls(first, arguments, Holder.FRAME)
         trials = self._trials(call for call in calls if call not in self.groups[0])
         enough, nearest = max(Nearness.RIGHT_NUMBERS, trial.nearness + 1), None
