@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple, Self
 
-from pyport.core.explanation import Comparison, Evidence, Place, Sample
+from pyport.core.explanation import Comparison, Evidence, Lead, Place, Sample
 from pyport.core.results import Result
 from pyport.core.runs import Reference
 from pyport.parity.scripts.causes import ScriptCause
@@ -87,7 +87,9 @@ def checked_section(entry: Entry, reference: Reference, read: Mapping[str, Sourc
     section = Section(reference.name, list(_listings(*sides, _paired(result))), entry)
     section.marked = {place[:2]: "" for place in (*octave, *python)}
     if parting and parting.python != parting.origin and parting.octave[:2] in section.marked:
-        section.marked[parting.octave[:2]] = "This is where the values first part."
+        goes_on = "Octave goes on changing this after the port has stopped."
+        parts = "This is where the values first part."
+        section.marked[parting.octave[:2]] = goes_on if parting.lead is Lead.STOPS else parts
     section.marked |= {p[:2]: f.lesson.note for f in faults if f.lesson for p in f.lines}
     if reference.runs and not reference.script:
         run = reference.runs[result.case]

@@ -245,6 +245,7 @@ def test_a_diverging_curve_does_not_flatten_octaves(visit, page_of):
 
 def test_a_loop_that_stops_early_has_its_own_last_pass(visit, page_of):
     page = visit(page_of("gradientDescentMulti", STOPPED))
+    assert "after the port has stopped" in page.inner_text("body")
     labels = page.locator("label").all_inner_texts()
     assert re.search(r"749 \(.*Python's last\).* 1500 \(Octave's last\)", " ".join(labels))
     page.get_by_label("1500").check()
