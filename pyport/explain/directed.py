@@ -8,8 +8,8 @@ from pyport.core.causes import PortCause
 from pyport.explain.drafts import Edit, Edits
 from pyport.explain.examining import FunctionExaminer
 from pyport.explain.inputs import imported, in_order, other_defaults, own_data, own_sizes
-from pyport.explain.mending import Standing
 from pyport.explain.outputs import holders, reordered, return_line, returned, returned_too, returns
+from pyport.explain.proof import Standing
 from pyport.explain.writing import Writer
 from pyport.idioms.matching import MISSING_COPY
 from pyport.idioms.slips import MISSING_OUTPUT, NEVER_FILLED, OUTPUT_ORDER, WRONG_VARIABLE

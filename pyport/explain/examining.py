@@ -13,7 +13,8 @@ from pyport.core.causes import PortCause
 from pyport.core.runs import Step
 from pyport.explain.drafts import Drafts, Edit, Edits
 from pyport.explain.formulas import Scope
-from pyport.explain.mending import Spot, Standing, absence
+from pyport.explain.mending import Spot
+from pyport.explain.proof import Standing, absence
 from pyport.python.calls.calling import Style
 from pyport.python.calls.search import Search
 from pyport.python.edits import Overlap

@@ -22,10 +22,11 @@ from pyport.explain.examining import FunctionExaminer
 from pyport.explain.following import Follower
 from pyport.explain.inputs import own_parameters
 from pyport.explain.liveness import Liveness
-from pyport.explain.mending import WITNESSES, Cure, Mender, Mending, Spot, Standing
+from pyport.explain.mending import Mender, Mending, Spot
 from pyport.explain.outputs import return_line
 from pyport.explain.patches import changes
 from pyport.explain.places import octave_place
+from pyport.explain.proof import WITNESSES, Cure, Standing
 from pyport.explain.writing import Writer
 from pyport.idioms.matching import CONVENTIONS, MISSING_COPY
 from pyport.idioms.slips import (

@@ -11,7 +11,7 @@ from pyport.core.values import Array, Value
 from pyport.explain.drafts import Edits
 from pyport.explain.examining import FunctionExaminer
 from pyport.explain.formulas import Goal, Scope, formula, value_of
-from pyport.explain.mending import WITNESSES
+from pyport.explain.proof import WITNESSES
 from pyport.idioms.entry import filled
 from pyport.python.edits import Code
 

@@ -18,11 +18,12 @@ from pyport.core.results import Result
 from pyport.core.runs import Step
 from pyport.explain.drafts import Drafts, Edit, Edits
 from pyport.explain.evidence import evidence_of
-from pyport.explain.mending import Cure, Mender, Standing
+from pyport.explain.mending import Mender
 from pyport.explain.pairing import Pairing
 from pyport.explain.parting import first_parting
 from pyport.explain.patches import changes
 from pyport.explain.places import octave_place
+from pyport.explain.proof import Cure, Standing
 from pyport.idioms.entry import Idiom
 from pyport.idioms.matching import MISSING_COPY, REPAIRS
 from pyport.idioms.removed import REMOVED
