@@ -9,7 +9,7 @@ from pyport.idioms.entry import Idiom
 from pyport.idioms.matching import repairs
 from pyport.idioms.slips import LOOSE, MISSING_OUTPUT, WRITTEN_ANEW
 from pyport.python.edits import Code, Splice, last_name
-from pyport.python.scanner import assigned, names_in
+from pyport.python.scanner import assigned, loaded, names_in
 from pyport.python.source import Source, parse
 
 
@@ -209,7 +209,7 @@ def _tests(top: ast.AST) -> set[ast.AST]:
         if isinstance(node, ast.If | ast.IfExp | ast.While | ast.Assert):
             leaves = any(isinstance(n, ast.Break | ast.Return | ast.Raise) for n in ast.walk(node))
             parts |= {p for p in ast.walk(node.test) if leaves or not isinstance(p, ast.Compare)}
-    reads = [n for n in ast.walk(top) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)]
+    reads = list(loaded(top))
     tested = {n.id for n in reads if n in parts} - {n.id for n in reads if n not in parts}
     settings = (node for node in ast.walk(top) if isinstance(node, ast.Assign | ast.AugAssign))
     return parts.union(*(ast.walk(node) for node in settings if tested & {*assigned(node)}))

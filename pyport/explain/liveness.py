@@ -4,7 +4,7 @@ import ast
 from collections.abc import Collection, Mapping
 
 from pyport.python.effects import rebound_in
-from pyport.python.scanner import assigned, names_in
+from pyport.python.scanner import assigned, loaded, names_in
 
 
 class Liveness:
@@ -55,8 +55,7 @@ class Liveness:
 
 def read_by(statement: ast.stmt) -> set[str]:
     """To change a value in place is to read it too."""
-    names = (node for node in ast.walk(statement) if isinstance(node, ast.Name))
-    read = {name.id for name in names if isinstance(name.ctx, ast.Load)}
+    read = {name.id for name in loaded(statement)}
     return read | {*assigned(statement)}.difference(rebound_in(statement))
 
 

@@ -15,7 +15,7 @@ LEVELS = 4  # of folders around a file, its own among them
 
 def own_package(name: str, sources: Iterable[Source]) -> Path | None:
     """The folder that these files mean by this name."""
-    for source in sources:
+    for source in (source for source in sources if name in source.imports):
         folders = Path(source.file).parents[:LEVELS]
         for within, wanted in _imports(source, name):
             modules = [["__init__"], within, *([*within, one] for one in wanted)]

@@ -1,12 +1,12 @@
 """Tell a failure in code that only plots from one that bears on a function's answer."""
 
 import ast
-from collections.abc import Iterator
 from types import FrameType
 
 from pyport.python.effects import bound_in, changed_in
 from pyport.python.inert import Inert
 from pyport.python.reach import reach
+from pyport.python.scanner import loaded
 from pyport.python.source import Source
 
 
@@ -27,17 +27,13 @@ def only_plots(frame: FrameType, line: int, sources: dict[str, Source]) -> bool:
     for k, statement in enumerate([*blocks, on_the_line]):
         loops = [outer.lineno for outer in blocks[:k] if isinstance(outer, ast.For | ast.While)]
         inside, start = set(ast.walk(statement)), min([*loops, getattr(statement, "lineno", line)])
-        later = {n.id for n in _reads(function) if n.lineno >= start and n not in inside}
+        later = {n.id for n in loaded(function) if n.lineno >= start and n not in inside}
         leaves = any(isinstance(node, ast.Return | ast.Break | ast.Continue) for node in inside)
         if leaves or later & {*bound_in(statement), *changed_in(statement)}:
             continue
         calls = (node.func for node in inside if isinstance(node, ast.Call))
-        called = [scope.get(name.id) for callee in calls for name in _reads(callee)]
+        called = [scope.get(name.id) for callee in calls for name in loaded(callee)]
         reads = reach(called, sources.__contains__).reads
         if any(isinstance(v, Inert) for v in called + [r.namespace.get(r.name) for r in reads]):
             return True
     return False
-
-
-def _reads(node: ast.AST) -> Iterator[ast.Name]:
-    return (n for n in ast.walk(node) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load))

@@ -37,6 +37,11 @@ def names_in(node: ast.AST) -> set[str]:
     }
 
 
+def loaded(node: ast.AST) -> Iterator[ast.Name]:
+    """Each place where code reads a variable."""
+    return (n for n in ast.walk(node) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load))
+
+
 def _block(body: list[ast.stmt], loops: int, function: str) -> Iterator[Statement]:
     for node in body:
         if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):

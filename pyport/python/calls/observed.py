@@ -60,10 +60,7 @@ def without_options(call: Call, signature: Signature) -> Call:
     slots: list[Slot] = []
     for k, (slot, parameter) in enumerate(zip(call.slots, signature.parameters, strict=False)):
         name = slot.keyword or parameter
-        optional = (
-            name in signature.parameters
-            and signature.parameters[name].default is not Signature.empty
-        )
+        optional = signature.parameters[name].default is not Signature.empty
         if not (optional and isinstance(slot.value, Setting)):
             slots.append(slot._replace(keyword=name) if len(slots) < k else slot)
     return replace(call, slots=(*slots, *call.slots[len(signature.parameters) :]))
